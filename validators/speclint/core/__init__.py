@@ -1,0 +1,1 @@
+"""What every format shares: findings, rules, sources and the runner. It names no format."""

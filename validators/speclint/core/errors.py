@@ -1,0 +1,27 @@
+"""Exceptions that reach a caller."""
+
+from collections.abc import Iterable
+
+from speclint.core.findings import Finding, Severity
+from speclint.core.wording import count
+
+_SHOWN = 5
+
+
+class SpeclintError(Exception):
+    """speclint could not do what was asked, such as checking a file of no known format."""
+
+
+class ValidationError(SpeclintError, ValueError):
+    """A file or a model has errors. `findings` holds them."""
+
+    def __init__(self, findings: Iterable[Finding]) -> None:
+        self.findings: tuple[Finding, ...] = tuple(findings)
+        super().__init__(self.findings)
+
+    def __str__(self) -> str:
+        errors = [finding for finding in self.findings if finding.severity is Severity.ERROR]
+        lines = [count(len(errors), "error"), *(f"  {error}" for error in errors[:_SHOWN])]
+        if len(errors) > _SHOWN:
+            lines.append(f"  and {len(errors) - _SHOWN:,} more")
+        return "\n".join(lines)

@@ -1,0 +1,94 @@
+"""What a run reports."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from speclint.core.wording import printable
+
+
+class Severity(StrEnum):
+    """How much a finding matters. Only errors fail a run."""
+
+    ERROR = "error"
+    WARNING = "warning"
+    INFO = "info"
+
+
+class Excerpt(NamedTuple):
+    """A short window on a source line, cut round the marked text."""
+
+    before: str
+    marked: str
+    after: str
+
+
+class Edit(NamedTuple):
+    """Bytes of a file to replace."""
+
+    start: int
+    end: int
+    replacement: bytes
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Located:
+    """A message and its place. Lines and columns count code points from 1; binary input has only an offset."""
+
+    message: str
+    path: str
+    line: int | None = None
+    column: int | None = None
+    end_line: int | None = None
+    end_column: int | None = None
+    offset: int | None = None
+    pointer: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Related(Located):
+    """Another place that explains a finding, such as the first use of a repeated id."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding(Located):
+    """One fault in one file."""
+
+    rule: str
+    severity: Severity
+    hint: str | None = None
+    related: tuple[Related, ...] = ()
+    _excerpt: Excerpt | None = field(default=None, repr=False, compare=False)
+    _edit: Edit | None = field(default=None, repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return f"{place(self)}: {self.severity}[{self.rule}] {printable(self.message)}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CheckedFile:
+    """A file that was checked, and the name of its format."""
+
+    path: str
+    format: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Report:
+    """The files that were checked and all their findings, sorted by path and position."""
+
+    files: tuple[CheckedFile, ...]
+    findings: tuple[Finding, ...]
+
+    @property
+    def ok(self) -> bool:
+        """Whether there are no errors. Warnings do not count."""
+        return all(finding.severity is not Severity.ERROR for finding in self.findings)
+
+
+def place(item: Located) -> str:
+    """Return `path:line:column`, or `path:@offset` in binary input, safe to print."""
+    path = printable(item.path)
+    if item.line is not None:
+        return f"{path}:{item.line}:{item.column}"
+    return path if item.offset is None else f"{path}:@{item.offset}"

@@ -1,0 +1,64 @@
+"""The check of one file, shielded so that no file can stop the others."""
+
+import gc
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from speclint.core.errors import SpeclintError
+from speclint.core.formats import Format
+from speclint.core.run import Failure, Results, Run
+from speclint.core.source import Source
+
+
+class Job(NamedTuple):
+    path: str
+    format: Format
+    size: int
+    stream: Source | None  # input that cannot be opened again; files are, so that no job holds their bytes
+
+    @classmethod
+    def of(cls, source: Source, format: Format) -> "Job":
+        size = len(source.head)
+        if source.reopens:
+            return cls(source.path, format, os.path.getsize(source.path), None)
+        return cls(source.path, format, size, source)
+
+    def do(self, run: Run) -> Results:
+        try:
+            with collector_paused():
+                self.format.check(self.stream or Source(self.path), run)
+        except Exception as error:
+            run.results.failures.append(failure_of(self.path, error))
+        return run.take_results()
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Decoding makes millions of objects and no cycles; the garbage collector would double its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def failure_of(path: str | None, error: Exception) -> Failure:
+    if isinstance(error, OSError) and path is not None:
+        return Failure.reading(path, error)
+    if isinstance(error, SpeclintError):
+        return Failure(path, str(error))
+    if isinstance(error, MemoryError):
+        return Failure(path, "there is not enough memory to check it")
+    import traceback
+
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    where = f"{os.path.basename(frame.filename)}:{frame.lineno}"
+    return Failure(
+        path,
+        f"internal error ({type(error).__name__} in {where}: {str(error)[:200]}). This is a bug in speclint: please "
+        "report it in the project's issue tracker, with this message, `speclint --version` and, if you can, the file",
+    )

@@ -1,0 +1,7 @@
+"""Limits on input, each far above real use. A refusal names the limit that was passed."""
+
+MAX_BYTES = 2 * 1024**3  # a file that is read whole, or one line or frame of a stream
+MAX_BYTES_TEXT = "2 GiB"
+MAX_NESTING = 256
+MAX_DIGITS = 4300  # Python's own default bound on turning text into an integer
+MAX_ERRORS_PER_FILE = 10_000

@@ -1,0 +1,73 @@
+"""What rules yield. A problem names a path; it becomes a finding once that path is located."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol, TypeAlias
+
+from speclint.core.findings import Excerpt, Severity
+
+Path: TypeAlias = tuple[str | int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    """The key that ends a path, rather than its value."""
+
+    path: Path
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Span:
+    """A known place. Text has lines and columns, binary input an offset."""
+
+    line: int | None = None
+    column: int | None = None
+    end_line: int | None = None
+    end_column: int | None = None
+    offset: int | None = None
+    pointer: str | None = None
+    excerpt: Excerpt | None = None
+    extent: tuple[int, int] | None = None  # bytes of the file, which a fix needs
+    file: str | None = None  # only for a related place in another file
+
+
+At: TypeAlias = Path | Key | Span
+
+
+class Locator(Protocol):
+    def locate(self, at: Path | Key) -> Span: ...
+
+
+class Fix(NamedTuple):
+    """New bytes for a problem's place. With `after`, all from the end of that place on is replaced too."""
+
+    replacement: bytes
+    after: At | None = None
+
+
+@dataclass(slots=True)
+class Problem:
+    """A fault as a rule sees it.
+
+    Baselines tell findings apart by the quoted text and numbers in `message`, so it must not hold a position in the
+    checked file or that file's path. Point at other places with `related`.
+    """
+
+    message: str
+    at: At = ()
+    hint: str | None = None
+    related: tuple[tuple[str, At], ...] = ()
+    fix: Fix | None = None
+    severity: Severity | None = None  # only where it differs from the rule's
+
+
+class Malformed(Exception):
+    """Reading cannot go on. Reported under the format's `syntax` rule."""
+
+    def __init__(self, message: str, span: Span, hint: str | None = None) -> None:
+        super().__init__(message)
+        self.problem = Problem(message, span, hint)
+
+
+def pointer(path: Path) -> str:
+    """Write a path as a JSON Pointer."""
+    return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in path)

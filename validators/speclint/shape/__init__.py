@@ -1,0 +1,1 @@
+"""Data against a schema, and data to typed models and back."""

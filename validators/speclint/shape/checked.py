@@ -1,0 +1,82 @@
+"""Reading data into a generated struct: the fast check first, the reference validator for what it refuses."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+
+import msgspec
+
+from speclint.core.findings import Severity
+from speclint.core.problems import Path, Problem
+from speclint.shape.salvage import Salvage, UnknownKey
+from speclint.shape.structs import Open
+from speclint.shape.violations import Violation
+from speclint.syntax.json_document import JsonDocument, Node
+
+if TYPE_CHECKING:
+    from speclint.shape.reference import Reference
+
+S = TypeVar("S", bound=Open)
+
+
+@dataclass(slots=True)
+class Flaws:
+    """All that was amiss in the shape of a value, for rules to report."""
+
+    violations: list[Violation] = field(default_factory=list)
+    repeated_keys: list[Problem] = field(default_factory=list)
+    unknown: list[UnknownKey] = field(default_factory=list)
+    floats: dict[Path, int] = field(default_factory=dict)  # whole numbers written like 5.0
+    discarded: dict[Path, Any] = field(default_factory=dict)  # the faulty values, which are `None` in the struct
+
+
+class Shape(Generic[S]):
+    """A generated struct, and the schema that has the last word on it.
+
+    The struct stands for the definition at `fragment`. Pass `trust_struct=False` if it was generated from another
+    version of the schema, which may allow more than this one.
+    """
+
+    def __init__(
+        self, struct: type[S], schema: Callable[[], Mapping[str, Any]], fragment: str = "", *, trust_struct: bool = True
+    ) -> None:
+        self._struct = struct
+        self._schema = schema
+        self._fragment = fragment
+        self._trust_struct = trust_struct
+        self._decoder = msgspec.json.Decoder(struct)
+
+    def read(self, document: JsonDocument, node: Node) -> tuple[S, Flaws | None]:
+        """Read a part of a JSON document. There are no flaws exactly when the fast check accepts it."""
+        if self._trust_struct:
+            try:
+                struct = self._decoder.decode(document.view(node))
+                if document.holds_no_more_than(node, struct):
+                    return struct, None
+            except (msgspec.ValidationError, RecursionError):
+                pass
+        data = document.parse(node)
+        struct, flaws = self.convert(data, node.path)
+        flaws.repeated_keys += document.all_repeated_keys(node, data)
+        return struct, flaws
+
+    def convert(self, data: Any, path: Path = ()) -> tuple[S, Flaws]:
+        """Read plain data that lies at `path` in its file."""
+        salvage = Salvage()
+        struct = salvage.item(data, self._struct, path)
+        violations = []
+        if salvage.doubtful or not self._trust_struct:
+            violations = list(self._reference.violations(data, path))
+            faulty = {violation.path for violation in violations if violation.severity in (None, Severity.ERROR)}
+            scalars = {at for at, value in salvage.discarded.items() if not isinstance(value, dict | list)}
+            if acquitted := scalars - faulty:
+                salvage = Salvage(keep=acquitted)
+                struct = salvage.item(data, self._struct, path)
+        return cast(S, struct), Flaws(violations, [], salvage.unknown, salvage.floats, salvage.discarded)
+
+    @cached_property
+    def _reference(self) -> "Reference":
+        from speclint.shape.reference import Reference
+
+        return Reference.of(self._schema(), self._fragment)

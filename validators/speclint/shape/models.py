@@ -1,0 +1,154 @@
+"""Plain data to generated dataclasses and back, with nothing lost. Their type hints say how."""
+
+import dataclasses
+import enum
+import types
+import typing
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any, NamedTuple, TypeAlias
+
+_ABSENT = object()
+_SCALARS = {str: (str,), bool: (bool,), int: (int, float), float: (int, float), type(None): (type(None),)}
+
+
+@dataclasses.dataclass(slots=True, kw_only=True)
+class Model:
+    """The base of every generated model."""
+
+    extra: dict[str, object] = dataclasses.field(default_factory=dict, repr=False)
+    """Properties that the schema does not name, and optional ones that were an explicit null. `dump` writes them."""
+
+
+Names: TypeAlias = Mapping[type[Model], Mapping[str, str]]  # per model, each field's name in a file
+
+
+class _Field(NamedTuple):
+    name: str
+    key: str
+    hint: Any
+    required: bool
+
+
+class Converter:
+    def __init__(self, names: Names) -> None:
+        self._names = names
+        self._fields: Callable[[Any], list[_Field]] = cache(self._list_fields)
+        # Builders are compiled, as dataclasses compiles `__init__`: a loop over the fields is three times slower.
+        # Only `repr` of a key and the names of dataclass fields enter their source.
+        self._scope: dict[str, Any] = {"ABSENT": _ABSENT, "new": object.__new__}
+        self._builders: dict[Any, str] = {}
+
+    def builder(self, hint: Any) -> Callable[[Any], Any]:
+        """Return a function from valid data to a value of this type. It uses the data up, so share none of it."""
+        return typing.cast(Callable[[Any], Any], self._scope[self._compile(hint)])
+
+    def to_data(self, value: object) -> Any:
+        if isinstance(value, Model):
+            data = {}
+            for name, key, _, required in self._fields(type(value)):
+                if (item := getattr(value, name)) is not None or required:
+                    data[key] = self.to_data(item)
+            return data | {key: self.to_data(item) for key, item in value.extra.items() if key not in data}
+        if isinstance(value, enum.Enum):
+            return value.value
+        if isinstance(value, list | tuple):
+            return [self.to_data(item) for item in value]
+        if isinstance(value, dict):
+            return {key: self.to_data(item) for key, item in value.items()}
+        return value
+
+    def _list_fields(self, model: type[Model]) -> list[_Field]:
+        hints = typing.get_type_hints(model)
+        keys = {name: key for base in reversed(model.__mro__) for name, key in self._names.get(base, {}).items()}
+        return [
+            _Field(field.name, keys[field.name], hints[field.name], field.default is dataclasses.MISSING)
+            for field in dataclasses.fields(model)
+            if field.name in keys
+        ]
+
+    def _compile(self, hint: Any) -> str:
+        if hint not in self._builders:
+            name = self._builders[hint] = f"build_{len(self._builders)}"
+            body = self._model_body(hint) if _is_model(hint) else [f"return {self._expression(hint, 'data')}"]
+            exec(f"def {name}(data):\n    " + "\n    ".join(body), self._scope)
+        return self._builders[hint]
+
+    def _model_body(self, model: type[Model]) -> list[str]:
+        lines = [f"model = new({self._constant(model)})"]
+        for name, key, hint, required in self._fields(model):
+            lines.append(f"value = data.pop({key!r}, ABSENT)")
+            lines.append(f"if value is ABSENT: model.{name} = None")
+            lines.append(f"elif value is None: model.{name} = {'None' if required else f'data[{key!r}] = None'}")
+            lines.append(f"else: model.{name} = {self._expression(hint, 'value', maybe_null=False)}")
+        return [*lines, "model.extra = data", "return model"]
+
+    def _expression(self, hint: Any, value: str, *, maybe_null: bool = True) -> str:
+        options = _options(hint)
+        if len(options) == 2 and type(None) in options:
+            inner = self._expression(next(option for option in options if option is not type(None)), value)
+            return f"(None if {value} is None else {inner})" if maybe_null and inner != value else inner
+        if len(options) > 1:
+            if all(option in _SCALARS for option in options):
+                return value
+            return f"{self._constant(lambda data: self._choose(options, data))}({value})"
+        hint = options[0]
+        origin, arguments, item = typing.get_origin(hint), typing.get_args(hint), f"{value}_"
+        if _is_model(hint):
+            return f"{self._compile(hint)}({value})"
+        if isinstance(hint, enum.EnumType):
+            return f"{self._constant(hint)}({value})"
+        if hint is int:
+            return f"({value} if {value}.__class__ is int else int({value}))"
+        if origin is list and (inner := self._expression(arguments[0], item)) != item:
+            return f"[{inner} for {item} in {value}]"
+        if origin is dict and (inner := self._expression(arguments[1], item)) != item:
+            return f"{{key: {inner} for key, {item} in {value}.items()}}"
+        return value
+
+    def _constant(self, value: object) -> str:
+        name = f"constant_{len(self._scope)}"
+        self._scope[name] = value
+        return name
+
+    def _choose(self, options: tuple[Any, ...], data: Any) -> Any:
+        """Build the option that fits and leaves the fewest keys over. If none fits, the data stays plain."""
+        fitting = [option for option in options if self._fits(option, data)]
+        if not fitting:
+            return data
+        return self.builder(max(fitting, key=lambda option: self._known_keys(option, data)))(data)
+
+    def _known_keys(self, hint: Any, data: Any) -> int:
+        return sum(field.key in data for field in self._fields(hint)) if _is_model(hint) else 0
+
+    def _fits(self, hint: Any, data: Any) -> bool:
+        options = _options(hint)
+        if len(options) > 1:
+            return any(self._fits(option, data) for option in options)
+        hint = options[0]
+        origin, arguments = typing.get_origin(hint), typing.get_args(hint)
+        if _is_model(hint):
+            if not isinstance(data, dict):
+                return False
+            # Tags first: they settle most choices without a look at anything nested.
+            fields = sorted(self._fields(hint), key=lambda field: typing.get_origin(field.hint) is not typing.Literal)
+            return all(self._fits(f.hint, data[f.key]) if f.key in data else not f.required for f in fields)
+        if isinstance(hint, enum.EnumType):
+            return any(member.value == data for member in typing.cast(type[enum.Enum], hint))
+        if origin is typing.Literal:
+            return data in arguments
+        if origin is list:
+            return isinstance(data, list) and all(self._fits(arguments[0], item) for item in data)
+        if origin is dict:
+            return isinstance(data, dict) and all(self._fits(arguments[1], item) for item in data.values())
+        if hint is int and isinstance(data, float):
+            return data.is_integer()
+        return hint not in _SCALARS or type(data) in _SCALARS[hint]
+
+
+def _is_model(hint: Any) -> bool:
+    return isinstance(hint, type) and issubclass(hint, Model)
+
+
+def _options(hint: Any) -> tuple[Any, ...]:
+    return typing.get_args(hint) if typing.get_origin(hint) in (typing.Union, types.UnionType) else (hint,)

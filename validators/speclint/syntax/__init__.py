@@ -1,0 +1,1 @@
+"""Bytes to data, and paths back to positions."""

@@ -1,0 +1,81 @@
+"""UTF-8 text: refusing other bytes, and turning byte offsets into lines, columns and excerpts."""
+
+import codecs
+
+from speclint.core.findings import Excerpt
+from speclint.core.problems import Malformed, Span
+from speclint.core.source import BOM, UTF16_BOMS
+
+_BLOCK = 4096
+_CHUNK = 64 * 1024
+_CONTEXT = 48  # characters shown on each side of the marked text
+_MARKED = 72
+_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
+
+
+class TextIndex:
+    """Positions in `data`, which is a whole file or some whole lines of one. Only LF ends a line."""
+
+    def __init__(self, data: bytes, *, first_line: int = 1, first_byte: int = 0) -> None:
+        self.data = data
+        self.start = len(BOM) if first_byte == 0 and data.startswith(BOM) else 0
+        self._first_byte = first_byte
+        # Line and column at every block boundary so far, so that a position costs little even in one huge line.
+        self._checkpoints = [(first_line, 1)]
+
+    def span(self, start: int, end: int, pointer: str | None = None) -> Span:
+        line, column = self._position(start)
+        end_line, end_column = self._position(end)
+        return Span(
+            line=line,
+            column=column,
+            end_line=end_line,
+            end_column=end_column,
+            pointer=pointer,
+            excerpt=self._excerpt(start, end),
+            extent=(self._first_byte + start, self._first_byte + end),
+        )
+
+    def require_utf8(self) -> None:
+        if self.data.startswith(UTF16_BOMS):
+            hint = "save it as UTF-8; Windows PowerShell's > and Out-File write UTF-16 unless told otherwise"
+            raise Malformed("the file is UTF-16, not UTF-8", Span(line=1, column=1, end_line=1, end_column=1), hint)
+        view, done = memoryview(self.data), 0
+        try:
+            while done < len(view):
+                done += codecs.utf_8_decode(view[done : done + _CHUNK], "strict", done + _CHUNK >= len(view))[1]
+        except UnicodeDecodeError as error:
+            at = done + error.start
+            message = f"the text is not UTF-8: byte 0x{view[at]:02X} does not begin a valid character"
+            raise Malformed(message, self.span(at, at + 1), "save it as UTF-8") from None
+
+    def _position(self, offset: int) -> tuple[int, int]:
+        offset = max(offset, self.start)
+        block = (offset - self.start) // _BLOCK
+        while len(self._checkpoints) <= block:
+            start = self.start + (len(self._checkpoints) - 1) * _BLOCK
+            self._checkpoints.append(_advance(self._checkpoints[-1], self.data[start : start + _BLOCK]))
+        return _advance(self._checkpoints[block], self.data[self.start + block * _BLOCK : offset])
+
+    def _excerpt(self, start: int, end: int) -> Excerpt:
+        # A character takes at most four bytes, so these windows hold more than is shown.
+        before = self._text(max(self.start, start - 4 * _CONTEXT - 8), start).rpartition("\n")[2]
+        marked, line_break, _ = self._text(start, min(end, start + 4 * _MARKED + 8)).partition("\n")
+        after = "" if line_break else self._text(end, end + 4 * _CONTEXT + 8).partition("\n")[0]
+        if len(before) > _CONTEXT:
+            before = "..." + before[-_CONTEXT:]
+        if len(marked) > _MARKED:
+            marked, after = marked[:_MARKED], "..."
+        elif len(after) > _CONTEXT:
+            after = after[:_CONTEXT] + "..."
+        return Excerpt(before, marked.rstrip("\r"), after.rstrip("\r"))
+
+    def _text(self, start: int, end: int) -> str:
+        return self.data[start:end].decode("utf-8", "replace")
+
+
+def _advance(position: tuple[int, int], text: bytes) -> tuple[int, int]:
+    line, column = position
+    if (last_break := text.rfind(b"\n")) >= 0:
+        line, column, text = line + text.count(b"\n"), 1, text[last_break + 1 :]
+    return line, column + len(text if text.isascii() else text.translate(None, _CONTINUATION_BYTES))

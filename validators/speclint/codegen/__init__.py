@@ -1,0 +1,1 @@
+"""Schemas to Python. Serves both `scripts/generate` and `speclint generate`."""

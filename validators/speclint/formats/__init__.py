@@ -1,0 +1,1 @@
+"""One package per format. Each exports `load`, `dump` and its models."""

@@ -1,0 +1,60 @@
+"""Recognising a report by its keys, even when it is damaged."""
+
+import re
+
+from speclint.core.problems import Malformed
+from speclint.core.source import HEAD_BYTES, Source, sniffable
+from speclint.syntax.json_tokens import key_paths
+
+_ASSIGNMENT = re.compile(rb"\.report\s*=\s*(?=\{)")
+_PAGE = re.compile(rb"\s*<(?:!doctype\s+html|html|head|body|script|meta|!--|mutation-test)", re.IGNORECASE)
+# A script is ours only if the assignment is its first statement: programs and their tests mention reports too.
+_SCRIPT = re.compile(rb"""(?:\s|//[^\n]*+|/\*.*?\*/)*+[\w$.'"`()\[\]#-]{1,200}\.report\s*=\s*\{""", re.DOTALL)
+_LEADING_KEYS = (b'"files"', b'"testFiles"', b'"schemaVersion"', b'"thresholds"', b'"config"', b'"framework"')
+_IN_A_FILE = b"files/*"
+_MARKS = (
+    {(_IN_A_FILE, b"mutants")},
+    {(b"schemaVersion",), (b"thresholds", b"high")},
+    {(b"schemaVersion",), (b"thresholds", b"low")},
+    {(b"schemaVersion",), (b"thresholds",), (b"files",)},
+    {(b"schemaVersion",), (_IN_A_FILE, b"language"), (_IN_A_FILE, b"source")},
+)
+
+
+def is_report(source: Source) -> bool:
+    head = source.text_head
+    if is_bare(head):
+        if _has_report_keys(head, 0):
+            return True
+        undecided = len(source.head) == HEAD_BYTES and any(key in head for key in _LEADING_KEYS)
+        return undecided and _has_report_keys(_whole(source), 0)
+    wrapper = _PAGE.match(head) or (b".report" in head and _SCRIPT.match(head))
+    return bool(wrapper) and wrapped_start(_whole(source)) is not None
+
+
+def is_bare(text: bytes) -> bool:
+    return text.lstrip().startswith(b"{")
+
+
+def wrapped_start(data: bytes) -> int | None:
+    """Return where the report begins in a page or script."""
+    starts = (assignment.end() for assignment in _ASSIGNMENT.finditer(data))
+    return next((start for start in starts if _has_report_keys(data, start)), None)
+
+
+def _whole(source: Source) -> bytes:
+    try:
+        return sniffable(source.read())
+    except Malformed:  # too large to read
+        return source.text_head
+
+
+def _has_report_keys(data: bytes, start: int) -> bool:
+    if not any(data.find(key, start) >= 0 for key in (b'"schemaVersion"', b'"mutants"')):
+        return False
+    seen = set()
+    for path in key_paths(data, start, depth=3):
+        seen.add((_IN_A_FILE, path[2]) if len(path) == 3 and path[0] == b"files" and path[1] else path[:2])
+        if any(mark <= seen for mark in _MARKS):
+            return True
+    return False

@@ -1,0 +1,239 @@
+"""Rules on the mutants of one source file: ids, statuses and references to tests."""
+
+from collections.abc import Iterator
+
+from speclint.core.findings import Severity
+from speclint.core.problems import Problem
+from speclint.core.rules import rule
+from speclint.core.wording import quote
+from speclint.formats.stryker.subjects import SourceFile
+
+
+@rule("stryker/duplicate-mutant-id", Severity.WARNING)
+def duplicate_mutant_id(file: SourceFile) -> Iterator[Problem]:
+    """Two mutants of one file have the same id.
+
+    Both are scored, but a click on either selects the first in the viewer.
+
+    Bad:
+        {"files": {"a.js": {"mutants": [{"id": "1", "replacement": "-"}, {"id": "1", "replacement": "*"}]}}}
+
+    Good:
+        {"files": {"a.js": {"mutants": [{"id": "1", "replacement": "-"}, {"id": "2", "replacement": "*"}]}}}
+    """
+    if file.flaws is None:  # the fast check accepts only distinct ids
+        return
+    identical = {violation.at for violation in file.flaws.violations if violation.keyword == "uniqueItems"}
+    firsts: dict[str, int] = {}
+    for index, id in enumerate(file.ids):
+        if id is not None and firsts.setdefault(id, index) != index and file.at(index) not in identical:
+            related = (("first used here", file.at(firsts[id], "id")),)
+            yield Problem(f"another mutant of this file has the id {quote(id)}", file.at(index, "id"), related=related)
+
+
+@rule("stryker/duplicate-mutant-id-across-files", Severity.WARNING)
+def duplicate_mutant_id_across_files(file: SourceFile) -> Iterator[Problem]:
+    """Mutants of two files have the same id.
+
+    Ids are to be unique in the whole report. A live report sends its updates to the wrong mutant.
+
+    Bad:
+        {"files": {"a.js": {"mutants": [{"id": "1"}]}, "b.js": {"mutants": [{"id": "1"}]}}}
+
+    Good:
+        {"files": {"a.js": {"mutants": [{"id": "1"}]}, "b.js": {"mutants": [{"id": "2"}]}}}
+    """
+    owners = file.overview.mutant_owners
+    fresh = dict.fromkeys(file.ids, (file.path, file.ids))
+    if not owners.keys().isdisjoint(fresh):
+        for index, id in enumerate(file.ids):
+            if id is not None and id in owners and id in fresh:
+                del fresh[id]  # a further use in this file is the other rule's
+                path, ids = owners[id]
+                related = (("first used here", (*path, "mutants", ids.index(id), "id")),)
+                yield Problem(f"a mutant of another file has the id {quote(id)}", file.at(index, "id"), related=related)
+    owners.update(fresh)
+
+
+@rule("stryker/unresolved-killed-by", Severity.WARNING)
+def unresolved_killed_by(file: SourceFile) -> Iterator[Problem]:
+    """`killedBy` names a test that `testFiles` does not list.
+
+    Viewers drop the link, so the test gets no credit for the kill.
+
+    Bad:
+        {"files": {"a.js": {"mutants": [{"killedBy": ["t2"]}]}}, "testFiles": {"a.spec.js": {"tests": [{"id": "t1"}]}}}
+
+    Good:
+        {"files": {"a.js": {"mutants": [{"killedBy": ["t1"]}]}}, "testFiles": {"a.spec.js": {"tests": [{"id": "t1"}]}}}
+    """
+    return _unresolved(file, "killedBy")
+
+
+@rule("stryker/unresolved-covered-by", Severity.WARNING)
+def unresolved_covered_by(file: SourceFile) -> Iterator[Problem]:
+    """`coveredBy` names a test that `testFiles` does not list.
+
+    Viewers drop the link, so the test is not shown as covering the mutant.
+
+    Bad:
+        {"files": {"a.js": {"mutants": [{"coveredBy": ["t2"]}]}}, "testFiles": {"a.spec.js": {"tests": [{"id": "t1"}]}}}
+
+    Good:
+        {"files": {"a.js": {"mutants": [{"coveredBy": ["t1"]}]}}, "testFiles": {"a.spec.js": {"tests": [{"id": "t1"}]}}}
+    """
+    return _unresolved(file, "coveredBy")
+
+
+def _unresolved(file: SourceFile, key: str) -> Iterator[Problem]:
+    listed = file.overview.test_ids
+    for path, ids in file.odd_references if file.overview.tests_complete and listed else ():
+        for index, id in enumerate(ids if path[-1] == key else ()):
+            if id is not None and id not in listed:
+                yield Problem(f"{key} names the test {quote(id)}, which testFiles does not list", (*path, index))
+
+
+@rule("stryker/tests-not-listed", Severity.INFO)
+def tests_not_listed(file: SourceFile) -> Iterator[Problem]:
+    """Mutants name tests, but the report lists none.
+
+    Viewers then have no view of the tests. Reported once, in place of every unresolved reference.
+
+    Bad:
+        {"files": {"a.js": {"mutants": [{"killedBy": ["t1"]}]}}}
+
+    Good:
+        {"files": {"a.js": {"mutants": [{"killedBy": ["t1"]}]}}, "testFiles": {"a.spec.js": {"tests": [{"id": "t1"}]}}}
+    """
+    report = file.overview
+    if report.said_tests_are_unlisted or report.test_ids or (report.lists_tests and not report.tests_complete):
+        return
+    for index, mutant in enumerate(file.mutants):
+        if key := "coveredBy" if mutant.covered_by else "killedBy" if mutant.killed_by else None:
+            report.said_tests_are_unlisted = True
+            yield Problem("mutants name tests, but the report lists none in testFiles", file.at(index, key))
+            return
+
+
+@rule("stryker/repeated-test-reference", Severity.INFO)
+def repeated_test_reference(file: SourceFile) -> Iterator[Problem]:
+    """`killedBy` or `coveredBy` names a test twice.
+
+    The metrics library counts it once; a consumer that takes the length of the list does not.
+
+    Bad:
+        {"files": {"a.js": {"mutants": [{"killedBy": ["t1", "t1"]}]}}}
+
+    Good:
+        {"files": {"a.js": {"mutants": [{"killedBy": ["t1"]}]}}}
+    """
+    for path, ids in file.odd_references:
+        firsts: dict[str, int] = {}
+        for index, id in enumerate(ids):
+            if id is not None and firsts.setdefault(id, index) != index:
+                yield Problem(f"{path[-1]} names the test {quote(id)} twice", (*path, index))
+
+
+@rule("stryker/killed-by-without-kill", Severity.WARNING)
+def killed_by_without_kill(file: SourceFile) -> Iterator[Problem]:
+    """A mutant that was not killed has tests in `killedBy`.
+
+    Those tests are shown as killing although they did not. `Timeout` is allowed, since it counts as detected.
+
+    Bad:
+        {"files": {"a.js": {"mutants": [{"status": "Survived", "killedBy": ["t1"]}]}}}
+
+    Good:
+        {"files": {"a.js": {"mutants": [{"status": "Survived", "coveredBy": ["t1"]}]}}}
+    """
+    for index, mutant in enumerate(file.mutants):
+        if mutant.killed_by and mutant.status not in ("Killed", "Timeout", None):
+            yield Problem(f'killedBy names tests, but the status is "{mutant.status}"', file.at(index, "killedBy"))
+
+
+@rule("stryker/covered-by-without-coverage", Severity.WARNING)
+def covered_by_without_coverage(file: SourceFile) -> Iterator[Problem]:
+    """A mutant with the status `NoCoverage` has tests in `coveredBy`.
+
+    One of the two is wrong. The tests are shown as covering, while the score takes the mutant for uncovered.
+
+    Bad:
+        {"files": {"a.js": {"mutants": [{"status": "NoCoverage", "coveredBy": ["t1"]}]}}}
+
+    Good:
+        {"files": {"a.js": {"mutants": [{"status": "NoCoverage", "coveredBy": []}]}}}
+    """
+    for index, mutant in enumerate(file.mutants if "NoCoverage" in file.statuses else ()):
+        if mutant.status == "NoCoverage" and mutant.covered_by:
+            yield Problem('coveredBy names tests, but the status is "NoCoverage"', file.at(index, "coveredBy"))
+
+
+@rule("stryker/pending-mutant", Severity.INFO)
+def pending_mutant(file: SourceFile) -> Iterator[Problem]:
+    """A mutant has not been tested yet.
+
+    The report was written during the run, and its score covers only a part of it.
+
+    Bad:
+        {"files": {"a.js": {"mutants": [{"status": "Pending"}]}}}
+
+    Good:
+        {"files": {"a.js": {"mutants": [{"status": "Killed"}]}}}
+    """
+    return _pending(file, "the mutant is still pending, so the score covers only part of the run", in_version_1=False)
+
+
+@rule("stryker/pending-in-version-1", Severity.INFO)
+def pending_in_version_1(file: SourceFile) -> Iterator[Problem]:
+    """A report that claims version 1 has a pending mutant.
+
+    That status came with version 2, so a consumer of version 1 does not know it. The score is also incomplete.
+
+    Bad:
+        {"schemaVersion": "1", "files": {"a.js": {"mutants": [{"status": "Pending"}]}}}
+
+    Good:
+        {"schemaVersion": "1", "files": {"a.js": {"mutants": [{"status": "Killed"}]}}}
+    """
+    return _pending(file, 'the mutant is still "Pending", a status that version 1 does not have', in_version_1=True)
+
+
+def _pending(file: SourceFile, message: str, *, in_version_1: bool) -> Iterator[Problem]:
+    if "Pending" in file.statuses and (file.overview.header.schema_version or "").startswith("1") == in_version_1:
+        for index, mutant in enumerate(file.mutants):
+            if mutant.status == "Pending":
+                yield Problem(message, file.at(index, "status"))
+
+
+@rule("stryker/negative-duration", Severity.WARNING)
+def negative_duration(file: SourceFile) -> Iterator[Problem]:
+    """A mutant's `duration` is below zero.
+
+    It is a time in milliseconds, and sums of such times go wrong. Leave it out if it is unknown.
+
+    Bad:
+        {"files": {"a.js": {"mutants": [{"duration": -1}]}}}
+
+    Good:
+        {"files": {"a.js": {"mutants": [{"duration": 12}]}}}
+    """
+    for index, mutant in enumerate(file.mutants):
+        if mutant.duration and mutant.duration < 0:
+            yield Problem(f"duration is {mutant.duration}; expected at least 0", file.at(index, "duration"))
+
+
+@rule("stryker/negative-tests-completed", Severity.WARNING)
+def negative_tests_completed(file: SourceFile) -> Iterator[Problem]:
+    """A mutant's `testsCompleted` is below zero.
+
+    It is a count. Leave it out if it is unknown.
+
+    Bad:
+        {"files": {"a.js": {"mutants": [{"testsCompleted": -1}]}}}
+
+    Good:
+        {"files": {"a.js": {"mutants": [{"testsCompleted": 3}]}}}
+    """
+    for index, mutant in enumerate(file.mutants):
+        if (completed := mutant.tests_completed) and completed < 0:
+            yield Problem(f"testsCompleted is {completed}; expected at least 0", file.at(index, "testsCompleted"))

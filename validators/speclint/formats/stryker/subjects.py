@@ -1,0 +1,135 @@
+"""What the rules look at. A value that is missing or has a fault of shape is `None`."""
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from speclint.core.problems import Path, Span
+from speclint.shape.checked import Flaws
+from speclint_generated.stryker import fast
+
+# The breaks that StrykerJS and the metrics library count. `str.splitlines` knows more.
+_LINE_BREAK = re.compile("\r\n|[\n\r\u2028\u2029]")
+
+
+class Overview:
+    """The report without its files, and what has been learnt from the files so far."""
+
+    def __init__(self, header: fast.MutationReport, *, file_names: list[str] | None, bom: Span | None) -> None:
+        self.header = header
+        self.file_names = file_names
+        self.bom = bom
+        self.lists_tests = False
+        self.tests_complete = False  # whether `test_ids` can be relied on to hold every test
+        self.test_ids: set[str | None] = set()
+        self.test_places: dict[str, Path] = {}
+        self.mutant_owners: dict[str | None, tuple[Path, list[str | None]]] = {}  # the first file, and all its ids
+        self.said_tests_are_unlisted = False
+
+    def remember_tests(self, file: "TestSource") -> None:
+        self.tests_complete &= file.file.tests is not None
+        for index, test in enumerate(file.file.tests or ()):
+            if test.id is not None:
+                self.test_ids.add(test.id)
+            elif file.flaws and type(number := file.flaws.discarded.get((*file.path, "tests", index, "id"))) is int:
+                self.test_ids.add(str(number))  # an id written as a number is one fault, not one per reference
+            else:
+                self.tests_complete = False
+
+
+class Lines:
+    def __init__(self, source: str) -> None:
+        plain = "\r" not in source and "\u2028" not in source and "\u2029" not in source
+        self.texts = source.split("\n") if plain else _LINE_BREAK.split(source)
+
+    def last_column(self, line: int) -> int:
+        """Return the column just past the end of a line, in UTF-16 units as viewers count."""
+        return len(self.texts[line - 1].encode("utf-16-le")) // 2 + 1
+
+
+class Point(NamedTuple):
+    line: int
+    column: int
+
+    @classmethod
+    def of(cls, position: fast.Position | None) -> "Point | None":
+        return cls(position.line, position.column) if position and position.line and position.column else None
+
+
+class Range(NamedTuple):
+    path: Path
+    start: Point | None
+    end: Point | None
+
+
+class TestSource:
+    def __init__(self, overview: Overview, path: Path, file: fast.TestFile, flaws: Flaws | None) -> None:
+        self.overview = overview
+        self.path = path
+        self.file = file
+        self.flaws = flaws
+        self.lines = Lines(file.source) if file.source and not file.source.isspace() else None
+
+    @cached_property
+    def odd_starts(self) -> list[tuple[Path, Point]]:
+        """The starts of tests that are not plainly inside the source."""
+        texts = self.lines.texts if self.lines else []
+        odd = []
+        for index, test in enumerate(self.file.tests or () if texts else ()):
+            start = test.location.start if test.location else None
+            line, column = (start.line, start.column) if start else (None, None)
+            if line and column and (line > len(texts) or column > len(texts[line - 1]) + 1):
+                odd.append(((*self.path, "tests", index, "location", "start"), Point(line, column)))
+        return odd
+
+
+class SourceFile:
+    def __init__(self, overview: Overview, path: Path, file: fast.MutatedFile, flaws: Flaws | None) -> None:
+        self.overview = overview
+        self.path = path
+        self.flaws = flaws
+        self.mutants = file.mutants or []
+        self.ids = [mutant.id for mutant in self.mutants]
+        self.statuses = {mutant.status for mutant in self.mutants}
+        self.is_blank = file.source is not None and (not file.source or file.source.isspace())
+        self._source = file.source
+
+    def at(self, index: int, *steps: str | int) -> Path:
+        return (*self.path, "mutants", index, *steps)
+
+    @cached_property
+    def lines(self) -> Lines | None:
+        return None if self._source is None or self.is_blank else Lines(self._source)
+
+    # These two screens let several rules share one pass over the mutants. They leave out only what is plainly right.
+
+    @cached_property
+    def odd_ranges(self) -> list[Range]:
+        if self.is_blank:
+            return []
+        texts = self.lines.texts if self.lines else []
+        odd = []
+        for index, mutant in enumerate(self.mutants):
+            if (location := mutant.location) is None:
+                continue
+            start, end = location.start, location.end
+            if start is not None and end is not None:
+                line, column, end_line, end_column = start.line, start.column, end.line, end.column
+                if line and column and end_line and end_column and line <= end_line <= len(texts):
+                    in_order = column < end_column if line == end_line else column <= len(texts[line - 1]) + 1
+                    if in_order and end_column <= len(texts[end_line - 1]) + 1:
+                        continue
+            odd.append(Range(self.at(index, "location"), Point.of(start), Point.of(end)))
+        return odd
+
+    @cached_property
+    def odd_references(self) -> list[tuple[Path, list[str | None]]]:
+        """The `coveredBy` and `killedBy` lists that hold an unlisted or a repeated id."""
+        listed = self.overview.test_ids.intersection if self.overview.tests_complete else set
+        odd = []
+        for index, mutant in enumerate(self.mutants):
+            if (ids := mutant.covered_by) and len(listed(ids)) < len(ids):
+                odd.append((self.at(index, "coveredBy"), ids))
+            if (ids := mutant.killed_by) and len(listed(ids)) < len(ids):
+                odd.append((self.at(index, "killedBy"), ids))
+        return odd

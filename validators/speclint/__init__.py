@@ -1,0 +1,18 @@
+"""Validate, lint and load the files that test tools exchange."""
+
+from speclint.api.library import load, validate
+from speclint.core.errors import SpeclintError, ValidationError
+from speclint.core.findings import CheckedFile, Finding, Related, Report, Severity
+
+__all__ = [
+    "CheckedFile",
+    "Finding",
+    "Related",
+    "Report",
+    "Severity",
+    "SpeclintError",
+    "ValidationError",
+    "load",
+    "validate",
+]
+__version__ = "0.1.0"

@@ -1,0 +1,80 @@
+"""Printing a report and choosing the exit code, for every command that checks something."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from speclint import __version__, reporters
+from speclint.api import registry
+from speclint.core.findings import Report
+from speclint.core.run import Failure
+from speclint.core.wording import printable
+from speclint.core.writing import writing
+from speclint.reporters.presentation import Presentation
+
+OK, FAILED, CANNOT = 0, 1, 2
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+
+def add_output_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("output")
+    group.add_argument(
+        "--output-format",
+        choices=reporters.OUTPUT_FORMATS,
+        default="text",
+        metavar="NAME",
+        help=f"{', '.join(reporters.OUTPUT_FORMATS)} (default: text)",
+    )
+    group.add_argument("--output-file", metavar="FILE", help="write the report there, not to standard output")
+    group.add_argument("--show-info", action="store_true", help="show info findings too")
+    group.add_argument("--strict", action=argparse.BooleanOptionalAction, help="let warnings fail the run too")
+    group.add_argument(
+        "--color",
+        choices=("auto", "always", "never"),
+        default="auto",
+        help="auto: on a terminal, unless NO_COLOR is set",
+    )
+
+
+def present(
+    options: argparse.Namespace, report: Report, failures: Sequence[Failure] = (), *, baselined: int = 0, fixed: int = 0
+) -> int:
+    """Print a report as the options of `add_output_options` ask, and return the exit code."""
+    presentation = Presentation(
+        report,
+        registry.rule_named,
+        __version__,
+        show_info=options.show_info,
+        strict=bool(options.strict),
+        color=_wants_color(options),
+        failures=tuple(map(str, failures)),
+        baselined=baselined,
+        fixed=fixed,
+    )
+    for failure in presentation.failures:
+        complain(failure)
+    text = reporters.render(options.output_format, presentation)
+    if options.output_file is None:
+        sys.stdout.write(text)
+    else:
+        os.makedirs(os.path.dirname(options.output_file) or os.curdir, exist_ok=True)
+        with writing(options.output_file) as file:
+            file.write(text.encode())
+    if failures:
+        return CANNOT
+    return FAILED if any(map(presentation.fails, report.findings)) else OK
+
+
+def complain(message: str) -> None:
+    for line in message.split("\n"):
+        print(f"speclint: {printable(line)}", file=sys.stderr)
+
+
+def _wants_color(options: argparse.Namespace) -> bool:
+    if options.color != "auto":
+        return bool(options.color == "always")
+    on_terminal = options.output_file is None and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    return on_terminal and not os.environ.get("NO_COLOR")

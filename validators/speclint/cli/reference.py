@@ -1,0 +1,52 @@
+"""`speclint rules`, `explain` and `schema`."""
+
+import argparse
+import sys
+
+import speclint_schemas
+from speclint.api import registry
+from speclint.cli.output import OK, Commands
+from speclint.core.errors import SpeclintError
+from speclint.core.wording import either, quote, suggestion
+
+
+def register(commands: Commands) -> None:
+    rules = commands.add_parser("rules", help="list the rules", description="List the rules, one per line.")
+    rules.add_argument("format", nargs="?", metavar="FORMAT", help="only this format's rules")
+    rules.set_defaults(command=_rules)
+
+    explain = commands.add_parser("explain", help="explain a rule", description="Give a rule's reason and examples.")
+    explain.add_argument("rule", metavar="RULE", help="such as stryker/low-above-high")
+    explain.set_defaults(command=_explain)
+
+    schema = commands.add_parser("schema", help="print a canonical schema", description="Print a canonical schema.")
+    schema.add_argument("name", metavar="NAME", help=either(sorted(_schemas())))
+    schema.set_defaults(command=_schema)
+
+
+def _rules(options: argparse.Namespace) -> int:
+    from speclint.reporters import manual
+
+    rules = registry.format_named(options.format).rules() if options.format else registry.all_rules()
+    sys.stdout.write(manual.table(rules))
+    return OK
+
+
+def _explain(options: argparse.Namespace) -> int:
+    from speclint.reporters import manual
+
+    sys.stdout.write(manual.explanation(registry.rule_named(options.rule)))
+    return OK
+
+
+def _schema(options: argparse.Namespace) -> int:
+    schemas = _schemas()
+    if options.name not in schemas:
+        advice = suggestion(options.name, schemas) or f"; choose {either(sorted(schemas))}"
+        raise SpeclintError(f"there is no schema {quote(options.name)}{advice}")
+    sys.stdout.write(speclint_schemas.read(schemas[options.name]))
+    return OK
+
+
+def _schemas() -> dict[str, str]:
+    return {name: file for format in registry.FORMATS for name, file in format.schemas().items()}

@@ -1,0 +1,29 @@
+"""What every reporter is given."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from speclint.core.findings import Finding, Report, Severity
+from speclint.core.rules import Rule
+
+
+class Presentation(NamedTuple):
+    report: Report
+    rule_named: Callable[[str], Rule]
+    version: str
+    show_info: bool = False
+    strict: bool = False
+    color: bool = False
+    failures: tuple[str, ...] = ()  # what could not be checked
+    baselined: int = 0
+    fixed: int = 0
+
+    @property
+    def shown(self) -> list[Finding]:
+        return [each for each in self.report.findings if self.show_info or each.severity is not Severity.INFO]
+
+    def total(self, severity: Severity) -> int:
+        return sum(finding.severity is severity for finding in self.report.findings)
+
+    def fails(self, finding: Finding) -> bool:
+        return finding.severity is Severity.ERROR or (self.strict and finding.severity is Severity.WARNING)

@@ -1,0 +1,81 @@
+"""The default output: each finding with its source line, and repeats counted."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from speclint.core.findings import Excerpt, Finding, place
+from speclint.core.wording import VALUES, printable
+from speclint.reporters.presentation import Presentation
+from speclint.reporters.terminal import Paint, summary
+
+_SHOWN_ALIKE = 5  # per file, of findings that differ only in their values
+_SHOWN_PER_RULE = 20
+_LONGEST_POINTER = 160
+
+
+def render(presentation: Presentation) -> str:
+    paint = Paint(presentation.color)
+    lines: list[str] = []
+    for _, findings in groupby(presentation.shown, key=lambda finding: finding.path):
+        lines += _file(list(findings), paint)
+    return "".join(f"{line}\n" for line in [*lines, *summary(presentation)])
+
+
+def _file(findings: Sequence[Finding], paint: Paint) -> Iterator[str]:
+    shown: Counter[object] = Counter()
+    left_out: dict[str, list[Finding]] = {}
+    for finding in findings:
+        kind = (finding.rule, VALUES.sub("", finding.message))
+        if shown[kind] < _SHOWN_ALIKE and shown[finding.rule] < _SHOWN_PER_RULE:
+            shown.update((kind, finding.rule))
+            yield from _finding(finding, paint)
+        else:
+            left_out.setdefault(finding.rule, []).append(finding)
+    for rule, rest in left_out.items():
+        if len(rest) == 1:  # counting it would save nothing
+            yield from _finding(rest[0], paint)
+        else:
+            label = paint(rest[0].severity, f"{rest[0].severity}[{rule}]")
+            yield f"{label}: {len(rest):,} more in {printable(rest[0].path)}; --output-format concise lists them all"
+            yield ""
+
+
+def _finding(finding: Finding, paint: Paint) -> Iterator[str]:
+    number = str(finding.line or "")
+    margin = " " * max(len(number), 1)
+    label = paint(finding.severity, f"{finding.severity}[{finding.rule}]")
+    yield f"{label}: {paint('bold', printable(finding.message))}"
+    yield f"{margin}{paint('gutter', '-->')} {place(finding)}"
+    if finding._excerpt is not None and any(finding._excerpt):
+        before, marked, after = _displayable(finding._excerpt)
+        carets = " " * _width(before) + paint(finding.severity, "^" * max(_width(marked), 1))
+        yield paint("gutter", f"{margin} |")
+        yield f"{paint('gutter', f'{number:>{len(margin)}} |')} {printable(before + marked + after)}"
+        yield f"{paint('gutter', f'{margin} |')} {carets}"
+    for title, text in _notes(finding):
+        yield f"{margin} {paint('gutter', '=')} {paint('bold', title)}: {printable(text)}"
+    yield ""
+
+
+def _notes(finding: Finding) -> Iterator[tuple[str, str]]:
+    if pointer := finding.pointer:
+        yield "at", pointer if len(pointer) <= _LONGEST_POINTER else f"...{pointer[-_LONGEST_POINTER:]}"
+    for related in finding.related:
+        yield "note", f"{related.message}: {place(related)}"
+    if finding.hint:
+        yield "help", finding.hint
+    if finding._edit is not None:
+        yield "fix", "available with --fix"
+
+
+def _displayable(excerpt: Excerpt) -> Iterator[str]:
+    return (printable(part.replace("\t", "    ")) for part in excerpt)
+
+
+def _width(text: str) -> int:
+    """Count terminal cells: two for a wide character, none for a combining one."""
+    if text.isascii():
+        return len(text)
+    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)

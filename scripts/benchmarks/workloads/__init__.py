@@ -1,0 +1,1 @@
+"""Seeded inputs. Each module is a program that writes one kind."""

@@ -1,0 +1,52 @@
+import argparse
+import importlib
+import pkgutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from speclint.codegen.output import HEADER, MARK, synchronise
+
+ROOT = Path(__file__).resolve().parents[2]
+PACKAGE = ROOT / "generated" / "speclint_generated"
+TARGETS = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]) if module.name != "__main__"]
+
+
+def generate(target: str, check: bool) -> list[Path]:
+    files = {"__init__.py": HEADER, **importlib.import_module(f"generation.{target}").files()}
+    return synchronise(PACKAGE / target, files, check=check)
+
+
+def rule_reference() -> dict[str, str]:
+    # Imported late, since the rules import the code that has just been generated.
+    from speclint.api import registry
+    from speclint.reporters import manual
+
+    pages: dict[str, str] = {}
+    for rule in registry.all_rules():
+        name = f"{rule.format}.md"
+        page = pages.get(name, f"<!-- {MARK} -->\n\n# Rules: {rule.format}\n")
+        pages[name] = f"{page}\n## `{rule.id}`\n\n*{manual.traits(rule)}*\n\n{manual.markdown(rule)}"
+    return pages
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="scripts/generate")
+    parser.add_argument("targets", nargs="*", metavar="FORMAT", help=", ".join(TARGETS))
+    parser.add_argument("--check", action="store_true", help="change nothing, and fail on drift")
+    options = parser.parse_args()
+
+    differing = synchronise(PACKAGE, {"__init__.py": HEADER}, check=options.check)
+    with ThreadPoolExecutor() as pool:
+        for paths in pool.map(lambda target: generate(target, options.check), options.targets or TARGETS):
+            differing += paths
+    differing += synchronise(ROOT / "docs" / "rules", rule_reference(), check=options.check)
+    for path in differing:
+        print(f"{'out of date' if options.check else 'wrote'}: {path.relative_to(ROOT)}")
+    if options.check and differing:
+        print("Run scripts/generate.")
+        return 1
+    return 0
+
+
+sys.exit(main())

@@ -1,0 +1,8 @@
+from speclint.codegen.models import json_models
+from speclint.codegen.structs import struct_module
+from speclint.formats.stryker.schema import report_schema
+
+
+def files() -> dict[str, str]:
+    schema = report_schema()
+    return {**json_models(schema), "fast.py": struct_module(schema)}

@@ -1,0 +1,65 @@
+"""Helpers for tests of any format."""
+
+import contextlib
+import io
+import json
+from pathlib import Path
+from typing import NamedTuple
+from unittest import mock
+
+import speclint
+from speclint.cli.main import main
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+def cli(*arguments, stdin=b""):
+    """Run the command in this process."""
+    out, err = io.StringIO(), io.StringIO()
+    with (
+        contextlib.redirect_stdout(out),
+        contextlib.redirect_stderr(err),
+        mock.patch("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin))),
+    ):
+        try:
+            code = main([str(argument) for argument in arguments])
+        except SystemExit as exit:
+            code = exit.code
+    return Result(code, out.getvalue(), err.getvalue())
+
+
+def write(path, content):
+    """Write text or bytes exactly as given, making folders as needed."""
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def check(content, **options):
+    """Return all findings, info included, for a path, or for text or bytes."""
+    content = content.encode() if isinstance(content, str) else content
+    return speclint.validate(io.BytesIO(content) if isinstance(content, bytes) else content, **options).findings
+
+
+def places(findings):
+    """Return `(rule, line, column)` for each finding in text, and `(rule, offset)` for each in binary input."""
+    return [(each.rule, each.line, each.column) if each.line else (each.rule, each.offset) for each in findings]
+
+
+def position(text, needle, occurrence=1):
+    """Return the line and column of a piece of text, worked out without speclint."""
+    index = -1
+    for _ in range(occurrence):
+        index = text.index(needle, index + 1)
+    return text.count("\n", 0, index) + 1, index - text.rfind("\n", 0, index)

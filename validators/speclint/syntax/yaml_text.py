@@ -1,0 +1,105 @@
+"""YAML text as libyaml sees it: its events, its positions and its complaints."""
+
+from collections.abc import Callable
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, TypeAlias
+
+import yaml
+from yaml._yaml import CParser
+from yaml.reader import ReaderError
+
+from speclint.core.limits import MAX_NESTING
+from speclint.core.problems import Malformed, Span
+from speclint.core.wording import printable, quote
+from speclint.syntax.text import TextIndex
+
+NextEvent: TypeAlias = Callable[[], Any]
+
+PARSER_ERRORS = (yaml.YAMLError, UnicodeDecodeError)  # the second for a tag whose % escapes are no text
+TOO_DEEP = f"the values are nested deeper than the limit of {MAX_NESTING} levels"
+
+_BLOCK = 4096
+_ALIGN = "check the indentation, and that the line before is complete"
+_QUOTE = "if this is text, put it in quotes"
+_BACKSLASH = r"write \\ for a backslash, or use single quotes"
+_TAB = ("a tab is used for indentation", "YAML is indented with spaces")
+# libyaml's complaint, and ours with a hint.
+_WORDING: dict[str, tuple[str, str | None]] = {
+    "did not find expected key": ("expected the next key of the mapping", _ALIGN),
+    "did not find expected '-' indicator": ('expected the next "-" of the list', _ALIGN),
+    "did not find expected node content": ("expected a value", None),
+    "did not find expected ',' or ']'": ('expected "," or "]"', None),
+    "did not find expected ',' or '}'": ('expected "," or "}"', None),
+    "did not find expected <document start>": ("more text follows the end of the document", _ALIGN),
+    "could not find expected ':'": ('expected ":" after this key', _ALIGN),
+    "mapping values are not allowed in this context": ('":" cannot stand here', f"check the indentation; {_QUOTE}"),
+    "block sequence entries are not allowed in this context": ("a list cannot begin in mid-line", _QUOTE),
+    "did not find expected alphabetic or numeric character": ('"*" and "&" must be followed by a name', _QUOTE),
+    "found unknown escape character": ("the backslash begins no known escape", _BACKSLASH),
+    "did not find expected hexdecimal number": ("the escape lacks its hexadecimal digits", _BACKSLASH),
+    "found invalid Unicode character escape code": ("the escape names no Unicode character", None),
+    "found unexpected document indicator": ("this quote is never closed", None),
+    "found unexpected end of stream": ("this quote is never closed", "the file may have been cut short"),
+    "found a tab character that violates indentation": _TAB,
+    "found a tab character where an indentation space is expected": _TAB,
+    "exceeded maximum nesting depth": (TOO_DEEP, None),
+}
+# For these libyaml stops far from the cause, and gives that as the context.
+_AT_CONTEXT = ("could not find expected ':'", "found unexpected end of stream", "found unexpected document indicator")
+
+
+class YamlText:
+    """Positions are libyaml's indexes, which count characters.
+
+    Its lines and columns are of no use: it also ends a line at U+0085, U+2028 and U+2029, which editors do not.
+    """
+
+    def __init__(self, index: TextIndex) -> None:
+        index.require_utf8()
+        self._index = index
+
+    def events(self) -> NextEvent:
+        """Start parsing. The result raises one of `PARSER_ERRORS`, for `malformed` to word."""
+        next_event: NextEvent = CParser(self._index.data).get_event
+        next_event()  # the start of the stream
+        return next_event
+
+    def span(self, start: int, end: int, pointer: str | None = None) -> Span:
+        first, last = self._offset(start), self._offset(end)
+        while last > first and self._index.data[last - 1] in b" \r\n":  # a block of text owns the blank lines after it
+            last -= 1
+        return self._index.span(first, last, pointer)
+
+    def malformed(self, error: Exception) -> Malformed:
+        if isinstance(error, ReaderError):
+            message = f"the character U+{error.character:04X} is not allowed in YAML"
+            span = self._index.span(error.position, error.position + len(chr(error.character).encode()))
+            return Malformed(message, span, "in double quotes it can be written as an escape")
+        if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
+            return Malformed("a tag is not valid text", self.span(0, 0))
+        problem, context, at = error.problem or "", error.context_mark, error.problem_mark.index
+        message, hint = _WORDING.get(problem) or (f"this is not valid YAML: {printable(problem)}", None)
+        found = self._text[at : at + 1]
+        if context is not None and problem in _AT_CONTEXT:
+            at = context.index
+        elif not found and "flow" in (error.context or ""):
+            at = len(self._text.rstrip())
+            message, hint = "the file ends before its brackets are closed", "it may have been cut short"
+        elif problem == "found character that cannot start any token":
+            message, hint = _TAB if found == "\t" else (f"a value cannot begin with {quote(found)}", _QUOTE)
+        return Malformed(message, self.span(at, at + 1), hint)
+
+    def _offset(self, character: int) -> int:
+        character = min(character, len(self._text))
+        block, rest = divmod(character, _BLOCK)
+        return self._block_offsets[block] + len(self._text[character - rest : character].encode())
+
+    @cached_property
+    def _text(self) -> str:
+        return self._index.data.decode("utf-8-sig")
+
+    @cached_property
+    def _block_offsets(self) -> list[int]:
+        sizes = (len(self._text[at : at + _BLOCK].encode()) for at in range(0, len(self._text), _BLOCK))
+        return list(accumulate(sizes, initial=self._index.start))

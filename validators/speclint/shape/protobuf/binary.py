@@ -1,0 +1,239 @@
+"""Reading the binary encoding, more strictly than the protobuf runtimes do."""
+
+from typing import Any
+
+from speclint.core.limits import MAX_NESTING
+from speclint.core.problems import Key, Path, Span, pointer
+from speclint.shape.protobuf.flaws import Flaw, Flaws, Kind, Overwhelmed, missing, second_member, unknown_number
+from speclint.shape.protobuf.table import Field, Message, MessageType
+from speclint.shape.violations import name_of
+from speclint.syntax.protobuf import DELIMITED, TOO_DEEP, Unreadable, extent, overrun, varint
+
+_WIRE_TYPES = ("a varint", "64 fixed bits", "length-delimited bytes", "a group", "", "32 fixed bits")
+
+
+class BinaryReader:
+    """One pass over one payload, which lies at `offset` in its file. `places` is filled with each field's offset."""
+
+    __slots__ = ("_broken", "_data", "_flaws", "_members", "_obliged", "_offset", "_places", "_strangers")
+
+    def __init__(self, payload: bytes, offset: int, places: dict[Path, int] | None = None) -> None:
+        self._data = payload
+        self._offset = offset
+        self._places = places
+        self._flaws: Flaws | None = None
+        self._broken: list[tuple[MessageType, Message]] = []
+        self._members: dict[Path, int] = {}  # where members of oneofs were set
+        self._obliged: dict[Path, tuple[MessageType, Message, int]] = {}  # messages that have required fields
+        self._strangers: set[Path] = set()
+
+    def read(self, kind: MessageType) -> tuple[Message, Flaws | None]:
+        message = kind.empty()
+        try:
+            self._fields(kind, message, 0, len(self._data), (), 0, 0)
+            # Only now, since a message may come in several parts that are merged.
+            for owner, fields in self._broken:
+                unset = owner.empty()
+                keys = (field.key for field in owner.fields if not field.in_oneof)
+                fields.update({key: None for key in keys if fields.get(key) == unset.get(key)})
+            for path, (owner, fields, start) in self._obliged.items():
+                for key in owner.required:
+                    if key not in fields:
+                        self._add(missing(owner, key, path, self._span(path, start)))
+        except Overwhelmed:
+            pass
+        return message, self._flaws
+
+    def _fields(self, kind: MessageType, into: Message, at: int, end: int, path: Path, start: int, depth: int) -> None:
+        """The hot loop: one-byte tags and lengths, and strings, are read without a call."""
+        data, by_tag, places = self._data, kind.by_tag, self._places
+        if kind.required:
+            self._obliged[path] = kind, into, start
+        tag: int | None = None
+        try:
+            while at < end:
+                start = at
+                tag = data[at]
+                at += 1
+                if tag > 0x7F:
+                    tag = None
+                    tag, at = varint(data, start, end)
+                field = by_tag.get(tag)
+                if field is None:
+                    at = self._irregular(kind, into, tag, at, end, path, start)
+                    continue
+
+                key, label = field.key, field.label
+                if field.in_oneof:
+                    self._choose(kind, field, into, path, start)
+                if places is not None:
+                    places.setdefault((*path, key), start)
+                    places[_path_of(field, into, path)] = start
+
+                if tag & 7 == DELIMITED:
+                    if at < end and (size := data[at]) < 0x80:
+                        begin = at + 1
+                    else:
+                        size, begin = varint(data, at, end)
+                    at = stop = begin + size
+                    if at > end:
+                        raise overrun(size, end - begin)
+                elif field.message is not None:
+                    begin, stop, at = extent(tag, data, at, end, depth)
+
+                value: Any
+                if field.type == "string":
+                    try:
+                        value = data[begin:at].decode()
+                    except UnicodeDecodeError as error:
+                        value = self._not_utf8(_path_of(field, into, path), start, data[begin + error.start])
+                elif (inner := field.message) is not None:
+                    below = (*path, key, len(into[key])) if label == "repeated" else (*path, key)
+                    if depth >= MAX_NESTING:
+                        value = self._flaw(Kind.SYNTAX, f"{key} {TOO_DEEP}", below, start)
+                    elif label == "map":
+                        self._entry(inner, into[key], begin, stop, below, start, depth)
+                        continue
+                    else:
+                        value = (label != "repeated" and into.get(key)) or inner.empty()
+                        self._fields(inner, value, begin, stop, below, start, depth + 1)
+                elif field.type == "bytes":
+                    value = data[begin:at]
+                else:
+                    value, at = self._number(field, into, at, end, path, start)
+
+                if label == "repeated":
+                    into[key].append(value)
+                elif label != "map":
+                    into[key] = value
+        except Unreadable as error:
+            self._break_off(kind, into, tag, str(error), path, start)
+
+    def _number(self, field: Field, into: Message, at: int, end: int, path: Path, start: int) -> tuple[Any, int]:
+        scalar = field.scalar
+        assert scalar is not None
+        if (layout := scalar.layout) is not None:
+            if layout.size > end - at:
+                raise overrun(layout.size, end - at)
+            return layout.unpack_from(self._data, at)[0], at + layout.size
+        raw, at = varint(self._data, at, end)
+        value = scalar.from_varint(raw)
+        if not scalar.low <= value <= scalar.high:
+            path = _path_of(field, into, path)
+            return self._flaw(Kind.VALUE, f"{name_of(path)} is {value}; expected {scalar.bounds}", path, start), at
+        if field.enum_names:
+            if value in field.enum_names:
+                return field.enum_names[value], at
+            path = _path_of(field, into, path)
+            self._add(unknown_number(field, value, path, self._span(path, start)))
+        return value, at
+
+    def _entry(self, kind: MessageType, into: Message, at: int, end: int, path: Path, start: int, depth: int) -> None:
+        """An entry's key may come last, so the entry is known by its index, as on the wire."""
+        entry = {field.key: field.default for field in kind.fields}
+        self._fields(kind, entry, at, end, (*path, len(into)), start, depth + 1)
+        into[entry["key"]] = entry["value"]
+
+    def _irregular(self, kind: MessageType, into: Message, tag: int, at: int, end: int, path: Path, start: int) -> int:
+        """Read a packed list, an unknown field or one of the wrong wire type, and return where it ends."""
+        begin, stop, after = extent(tag, self._data, at, end)
+        field = kind.by_number.get(tag >> 3)
+        if field is None:
+            if (below := (*path, str(tag >> 3))) not in self._strangers:
+                self._strangers.add(below)
+                self._flaw(Kind.UNKNOWN_FIELD, f"{kind.short_name} has no field {tag >> 3}", below, start)
+        elif field.label == "repeated" and field.scalar is not None and tag & 7 == DELIMITED:
+            self._packed(field, into, begin, stop, path, start)
+        else:
+            below = _path_of(field, into, path)
+            message = (
+                f"{name_of(below)} is written as {_WIRE_TYPES[tag & 7]}; "
+                f"expected {_WIRE_TYPES[field.wire_type]}, since its type is {field.type_name}"
+            )
+            self._flaw(Kind.VALUE, message, below, start, "readers skip it or misread it; was another schema used?")
+            _discard(field, into)
+        return after
+
+    def _packed(self, field: Field, into: Message, at: int, end: int, path: Path, start: int) -> None:
+        if self._places is not None:
+            self._places.setdefault((*path, field.key), start)
+        items = into[field.key]
+        try:
+            while at < end:
+                start = at
+                if self._places is not None:
+                    self._places[_path_of(field, into, path)] = start
+                value, at = self._number(field, into, at, end, path, start)
+                items.append(value)
+        except Unreadable as error:
+            path = _path_of(field, into, path)
+            items.append(self._flaw(Kind.SYNTAX, f"{name_of(path)} {error}", path, start))
+
+    def _choose(self, kind: MessageType, field: Field, into: Message, path: Path, start: int) -> None:
+        below = (*path, field.key)
+        self._members.setdefault(below, start)
+        if not field.rivals.isdisjoint(into) and field.key not in into:
+            first = (*path, rival := next(key for key in into if key in field.rivals))
+            if first in self._members:  # otherwise it is faulty, and has been reported
+                places = self._span(below, start), self._span(first, self._members[first])
+                self._add(second_member(kind, field, rival, below, *places))
+
+    def _break_off(self, kind: MessageType, into: Message, tag: int | None, why: str, path: Path, start: int) -> None:
+        field = None if tag is None else kind.by_number.get(tag >> 3)
+        if field is not None:
+            path = _path_of(field, into, path)
+            name = name_of(path)
+            _discard(field, into)
+        else:
+            name = f"{'the tag of a field' if tag is None else f'field {tag >> 3}'} of {kind.short_name}"
+        self._flaw(Kind.SYNTAX, f"{name} {why}", path, start)
+        self._broken.append((kind, into))
+
+    def _not_utf8(self, path: Path, start: int, byte: int) -> Any:
+        message = f"{name_of(path)} is not UTF-8: byte 0x{byte:02X} does not begin a valid character"
+        return self._flaw(Kind.VALUE, message, path, start)
+
+    def _flaw(self, kind: Kind, message: str, path: Path, start: int, hint: str | None = None) -> Any:
+        """Returns `None`, which takes the faulty value's place."""
+        self._add(Flaw(message, self._span(path, start), hint, kind=kind, path=path))
+
+    def _add(self, flaw: Flaw) -> None:
+        if self._flaws is None:
+            self._flaws = Flaws()
+        self._flaws.add(flaw)
+
+    def _span(self, path: Path, start: int) -> Span:
+        return Span(offset=self._offset + start, pointer=pointer(path))
+
+
+def _path_of(field: Field, into: Message, path: Path) -> Path:
+    """Return the path of the value that is about to be stored."""
+    return (*path, field.key, len(into[field.key])) if field.label == "repeated" else (*path, field.key)
+
+
+def _discard(field: Field, into: Message) -> None:
+    if field.label == "repeated":
+        into[field.key].append(None)
+    elif field.label != "map":
+        into[field.key] = None
+
+
+class BinaryLocator:
+    """Costs nothing until it is asked; then it reads the payload once more."""
+
+    __slots__ = ("_kind", "_offset", "_payload", "_places")
+
+    def __init__(self, kind: MessageType, payload: bytes, offset: int) -> None:
+        self._kind = kind
+        self._payload = payload
+        self._offset = offset
+        self._places: dict[Path, int] = {}
+
+    def locate(self, at: Path | Key) -> Span:
+        if not self._places:
+            self._places[()] = 0
+            BinaryReader(self._payload, 0, self._places).read(self._kind)
+        path = present = at.path if isinstance(at, Key) else at
+        while present not in self._places:
+            present = present[:-1]
+        return Span(offset=self._offset + self._places[present], pointer=pointer(path))

@@ -1,0 +1,200 @@
+"""Reading protobuf's JSON mapping."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from speclint.core.problems import At, Key, Locator, Path, Span
+from speclint.core.wording import describe, either, quote, suggestion
+from speclint.shape.protobuf import well_known
+from speclint.shape.protobuf.flaws import Flaw, Flaws, Kind, Overwhelmed, missing, second_member, unknown_number
+from speclint.shape.protobuf.scalars import Unfit
+from speclint.shape.protobuf.table import Field, Message, MessageType
+from speclint.shape.violations import name_of
+
+_BOOLEAN_KEYS = {"true": True, "false": False}
+
+
+class JsonReader:
+    """One pass over one parsed value. Paths are spelt as the keys were written."""
+
+    def __init__(self, types: Mapping[str, MessageType]) -> None:
+        self._types = types
+        self._flaws = Flaws()
+
+    def read(self, kind: MessageType, value: Any) -> tuple[Message, Flaws | None]:
+        try:
+            message = self._message(kind, value, ())
+        except Overwhelmed:
+            message = None
+        return message or {}, self._flaws or None
+
+    def _message(self, kind: MessageType, value: Any, path: Path) -> Any:
+        if kind.name in well_known.NAMES:
+            return self._well_known(kind, value, path)
+        if not isinstance(value, dict):
+            return self._unfit(value, "an object", path)
+        message = kind.empty()
+        written: dict[str, str] = {}
+        for key, item in value.items():
+            field, below = kind.by_key.get(key), (*path, key)
+            if field is None:
+                absent = [each.key for each in kind.fields if each.key not in value and each.name not in value]
+                text = f"{quote(key)} is not a known field of {kind.short_name}{suggestion(key, absent)}"
+                self._flaws.add(Flaw(text, Key(below), kind=Kind.UNKNOWN_FIELD, path=below))
+                continue
+            if item is None and (field.of not in well_known.NULLABLE or field.label == "repeated"):
+                continue
+            if field.key in written or field.rivals:
+                self._clash(kind, field, written, below)
+            written[field.key] = key
+            if field.label == "repeated":
+                message[field.key] = self._list(field, item, below)
+            elif field.label == "map":
+                message[field.key] = self._map(field, item, below)
+            elif field.message is not None:
+                message[field.key] = self._message(field.message, item, below)
+            else:
+                message[field.key] = self._scalar(field, item, below)
+        for key in kind.required:
+            if key not in message:
+                self._flaws.add(missing(kind, key, path, path))
+        return message
+
+    def _clash(self, kind: MessageType, field: Field, written: dict[str, str], path: Path) -> None:
+        def key_of(name: str) -> At:
+            return Key((*path[:-1], written[name]))
+
+        if field.key in written:
+            text = f"{field.key} is given twice, as {quote(written[field.key])} and as {quote(str(path[-1]))}"
+            self._flaws.add(Flaw(text, Key(path), related=(("first given here", key_of(field.key)),), path=path))
+        elif rival := next((key for key in written if key in field.rivals), None):
+            self._flaws.add(second_member(kind, field, rival, path, Key(path), key_of(rival)))
+
+    def _list(self, field: Field, value: Any, path: Path) -> Any:
+        if not isinstance(value, list):
+            return self._unfit(value, "a list", path)
+        items = []
+        for index, item in enumerate(value):
+            below = (*path, index)
+            items.append(
+                self._message(field.message, item, below) if field.message else self._scalar(field, item, below)
+            )
+        return items
+
+    def _map(self, field: Field, value: Any, path: Path) -> Any:
+        if not isinstance(value, dict):
+            return self._unfit(value, "an object", path)
+        assert field.message is not None
+        keys, values = field.message.fields
+        assert keys.scalar is not None
+        entries = {}
+        for text, item in value.items():
+            below = (*path, text)
+            item = self._message(values.message, item, below) if values.message else self._scalar(values, item, below)
+            try:
+                entries[keys.scalar.from_json(_BOOLEAN_KEYS.get(text) if keys.type == "bool" else text)] = item
+            except Unfit as expected:
+                complaint = f"a key of {name_of(path)} is {quote(text)}; expected {expected}"
+                self._flaws.add(Flaw(complaint, Key(below), path=below))
+        return entries
+
+    def _scalar(self, field: Field, value: Any, path: Path) -> Any:
+        if field.enum_numbers:
+            return self._enum(field, value, path)
+        assert field.scalar is not None
+        try:
+            result = field.scalar.from_json(value)
+        except Unfit as expected:
+            return self._unfit(value, str(expected), path)
+        if type(value) is float and type(result) is int:
+            self._flaws.floats[path] = result
+        return result
+
+    def _enum(self, field: Field, value: Any, path: Path) -> Any:
+        assert field.scalar is not None
+        if isinstance(value, str) and value in field.enum_numbers:
+            return field.enum_names[field.enum_numbers[value]]
+        if value is None and field.of in well_known.NULLABLE:
+            return field.default
+        try:
+            number = field.scalar.from_json(value)
+        except Unfit:
+            guess = suggestion(value, field.enum_numbers) if isinstance(value, str) else ""
+            ending = guess or f"; expected {either([quote(name) for name in field.enum_numbers])}"
+            self._flaws.add(Flaw(f"{name_of(path)} is {describe(value)}{ending}", path, path=path))
+            return None
+        if type(value) is float:
+            self._flaws.floats[path] = number
+        if number not in field.enum_names:
+            self._flaws.add(unknown_number(field, number, path, path))
+        return field.enum_names.get(number, number)
+
+    def _well_known(self, kind: MessageType, value: Any, path: Path) -> Any:
+        if kind.name in well_known.WRAPPERS:
+            return {"value": self._scalar(kind.fields[0], value, path)}
+        try:
+            return well_known.PARSERS[kind.name](value) if kind.name != well_known.ANY else self._any(value, path)
+        except Unfit as expected:
+            return self._unfit(value, str(expected), path)
+
+    def _any(self, value: Any, path: Path) -> Message:
+        """The packed message stays in the normal form, where the binary encoding has its bytes."""
+        if not isinstance(value, dict) or (value and "@type" not in value):
+            raise Unfit('an object with "@type"')
+        if not value:
+            return {"typeUrl": "", "value": b""}
+        url, below = value["@type"], (*path, "@type")
+        if not isinstance(url, str) or "/" not in url:
+            expected = 'a URL that ends in a message\'s name, such as "type.googleapis.com/shop.Order"'
+            return {"typeUrl": self._unfit(url, expected, below), "value": None}
+        kind = self._types.get(url.rpartition("/")[2])
+        if kind is None:
+            text = f"the schema has no message {quote(url.rpartition('/')[2])}"
+            self._flaws.add(Flaw(text, below, "import the file that defines it", path=below))
+            return {"typeUrl": url, "value": None}
+        fields = {key: item for key, item in value.items() if key != "@type"}
+        if kind.name not in well_known.NAMES:
+            return {"typeUrl": url, "value": self._message(kind, fields, path)}
+        if fields.keys() != {"value"}:
+            raise Unfit(f'only "@type" and "value" for a {kind.short_name}')
+        return {"typeUrl": url, "value": self._message(kind, fields["value"], (*path, "value"))}
+
+    def _unfit(self, value: Any, expected: str, path: Path) -> Any:
+        """Returns `None`, which takes the faulty value's place."""
+        kind = {int: "the number ", float: "the number ", str: "the string "}.get(type(value), "")
+        self._flaws.add(Flaw(f"{name_of(path)} is {kind}{describe(value)}; expected {expected}", path, path=path))
+
+
+class JsonLocator:
+    """Finds paths of the normal form in a document that may spell its keys as the schema does."""
+
+    __slots__ = ("_document", "_kind", "_value")
+
+    def __init__(self, kind: MessageType, value: Any, document: Locator) -> None:
+        self._kind = kind
+        self._value = value
+        self._document = document
+
+    def locate(self, at: Path | Key) -> Span:
+        return self._document.locate(Key(self._written(at.path)) if isinstance(at, Key) else self._written(at))
+
+    def _written(self, path: Path) -> Path:
+        kind: MessageType | None = self._kind
+        value, steps, in_map = self._value, list(path), False
+        for index, step in enumerate(path):
+            if in_map:
+                in_map = False
+            elif isinstance(step, str):
+                field = kind.by_key.get(step) if kind else None
+                if field is None or not isinstance(value, dict):
+                    break
+                if step not in value and field.name in value:
+                    step = steps[index] = field.name
+                kind, in_map = field.message, field.label == "map"
+                if kind and in_map:
+                    kind = kind.fields[1].message
+            try:
+                value = value[step]
+            except (LookupError, TypeError):
+                break
+        return tuple(steps)

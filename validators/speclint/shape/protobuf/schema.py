@@ -1,0 +1,59 @@
+"""The way in to both readers."""
+
+from typing import Any
+
+from speclint.core.errors import SpeclintError
+from speclint.core.problems import Locator
+from speclint.core.wording import either, quote, suggestion
+from speclint.shape.protobuf.binary import BinaryLocator, BinaryReader
+from speclint.shape.protobuf.flaws import Flaws
+from speclint.shape.protobuf.mapping import JsonLocator, JsonReader
+from speclint.shape.protobuf.table import Message, MessageType, Table, link
+
+
+class Schema:
+    """The messages of a table. Building one takes about a millisecond, so keep it for a whole file.
+
+    Each `name` is a message's full name or any unambiguous end of it, such as `Order` for `shop.v1.Order`.
+    """
+
+    def __init__(self, table: Table) -> None:
+        self.types = link(table)
+        self._found = dict(self.types)
+
+    def read_binary(self, name: str, payload: bytes, offset: int = 0) -> tuple[Message, Flaws | None]:
+        """Read one message, whose first byte is at `offset` in its file.
+
+        A field that is written twice is no flaw: the last scalar counts, and sub-messages are merged. A fault in the
+        framing of a field ends only the message that holds it.
+        """
+        return BinaryReader(payload, offset).read(self.find(name))
+
+    def read_json(self, name: str, value: Any) -> tuple[Message, Flaws | None]:
+        """Read one parsed JSON value, nested no deeper than the limit, and leave it unchanged.
+
+        A value that is no object gives an error and `{}`. The paths of flaws are spelt as the keys were written.
+        Keys that are repeated in the same spelling are the JSON parser's to find.
+        """
+        return JsonReader(self.types).read(self.find(name), value)
+
+    def binary_locator(self, name: str, payload: bytes, offset: int = 0) -> Locator:
+        """Locate a path of the normal form at its field's tag or, if it was absent, at the nearest message above."""
+        return BinaryLocator(self.find(name), payload, offset)
+
+    def json_locator(self, name: str, value: Any, document: Locator) -> Locator:
+        """Locate a path of the normal form, or of a flaw, in the `document` that `value` was parsed from."""
+        return JsonLocator(self.find(name), value, document)
+
+    def find(self, name: str) -> MessageType:
+        """Raise `SpeclintError` unless the name stands for exactly one message."""
+        if name not in self._found:
+            fitting = [full for full in self.types if f".{full}".endswith(f".{name.removeprefix('.')}")]
+            outermost = [full for full in fitting if full.removesuffix(f".{name}") not in self.types]
+            if len(outermost or fitting) > 1:
+                raise SpeclintError(f"{quote(name)} could be {either(outermost or fitting)}; give the full name")
+            if not fitting:
+                guess = suggestion(name.rpartition(".")[2], (each.short_name for each in self.types.values()))
+                raise SpeclintError(f"the schema has no message {quote(name)}{guess}")
+            self._found[name] = self.types[(outermost or fitting)[0]]
+        return self._found[name]

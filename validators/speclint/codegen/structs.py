@@ -5,6 +5,7 @@ They may refuse more, since the reference validator then decides. A keyword that
 
 import keyword
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from speclint.codegen.output import HEADER
@@ -39,7 +40,25 @@ def struct_module(schema: Schema) -> str:
     """
     writer = _Writer(schema)
     writer.hint(schema, schema.get("title"))
-    return HEADER + _IMPORTS + "".join(f"\n\n{source}" for source in writer.classes.values())
+    return _module("", writer.classes.values())
+
+
+def variant_module(schema: Schema, base: Schema, base_module: str) -> str:
+    """Like `struct_module`, but import the structs that are the same in the module that was made from `base`."""
+    ours, theirs = _Writer(schema), _Writer(base)
+    ours.hint(schema, schema.get("title"))
+    theirs.hint(base, base.get("title"))
+    own = {name for name, source in ours.classes.items() if source != theirs.classes.get(name)}
+    while users := {name for name, source in ours.classes.items() if own & set(re.findall(r"\w+", source))} - own:
+        own |= users
+    sources = [source for name, source in ours.classes.items() if name in own]
+    shared = sorted((ours.classes.keys() - own) & set(re.findall(r"\w+", " ".join(sources))))
+    return _module("".join(f"from {base_module} import {name}\n" for name in shared), sources)
+
+
+def _module(imports: str, classes: Iterable[str]) -> str:
+    body = "".join(f"\n\n{source}" for source in classes)
+    return HEADER + _IMPORTS + ("from typing import ClassVar\n" if "ClassVar[" in body else "") + imports + body
 
 
 class _Writer:
@@ -109,6 +128,9 @@ class _Writer:
                 bases += [f"tag_field={key!a}", f"tag={member['const']!a}"]
                 continue
             attribute = _snake_case(key)
+            if member is False:  # refused in the data, yet there for code that serves several variants
+                fields.append(f"    {attribute}: ClassVar[None] = None")
+                continue
             if member.get("uniqueItems"):
                 checks += self._uniqueness(attribute, member["items"])
             hint = f"Maybe[{self.hint({word: value for word, value in member.items() if word != 'uniqueItems'})}]"

@@ -97,6 +97,10 @@ class Converter:
         if _is_model(hint):
             return f"{self._compile(hint)}({value})"
         if isinstance(hint, enum.EnumType):
+            members = list(typing.cast(type[enum.Enum], hint))
+            if all(isinstance(member.value, str) for member in members):
+                # A lookup is ten times faster than a call, and keeps a value from a newer version of a format.
+                return f"{self._constant({member.value: member for member in members})}.get({value}, {value})"
             return f"{self._constant(hint)}({value})"
         if hint is int:
             return f"({value} if {value}.__class__ is int else int({value}))"

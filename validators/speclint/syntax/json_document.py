@@ -109,12 +109,7 @@ class JsonDocument:
             raise self._malformed(fault)
 
     def holds_no_more_than(self, node: Node, decoded: object) -> bool:
-        """Say whether every key in the text is in `decoded`: each has a colon, so a lost key changes their count."""
-        data, start, end = self.data, node.start, node.end
-        colons = data.count(b":", start, end)
-        if data.find(b"\\u003", start, end) >= 0:
-            colons += data.count(b"\\u003a", start, end) + data.count(b"\\u003A", start, end)
-        return colons == msgspec.json.encode(decoded).count(b":")
+        return holds_no_more_than(self.data, node.start, node.end, decoded)
 
     def repeated_keys(self, node: Node) -> Iterator[Problem]:
         """Yield a problem for each repeat of a key in this object itself."""
@@ -167,6 +162,14 @@ class JsonDocument:
 
     def _malformed(self, fault: json_faults.Fault) -> Malformed:
         return Malformed(fault.message, self._spans.span(fault.start, fault.end), fault.hint)
+
+
+def holds_no_more_than(data: bytes, start: int, end: int, decoded: object) -> bool:
+    """Say whether every key in the text is in `decoded`: each has a colon, so a lost key changes their count."""
+    colons = data.count(b":", start, end)
+    if data.find(b"\\u003", start, end) >= 0:
+        colons += data.count(b"\\u003a", start, end) + data.count(b"\\u003A", start, end)
+    return colons == msgspec.json.encode(decoded).count(b":")
 
 
 def _mask_lone_surrogate(escape: re.Match[bytes]) -> bytes:

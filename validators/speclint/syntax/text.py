@@ -37,7 +37,7 @@ class TextIndex:
         )
 
     def require_utf8(self) -> None:
-        if self.data.startswith(UTF16_BOMS):
+        if self._first_byte == 0 and self.data.startswith(UTF16_BOMS):
             hint = "save it as UTF-8; Windows PowerShell's > and Out-File write UTF-16 unless told otherwise"
             raise Malformed("the file is UTF-16, not UTF-8", Span(line=1, column=1, end_line=1, end_column=1), hint)
         view, done = memoryview(self.data), 0

@@ -5,6 +5,7 @@ from speclint.core.wording import count
 from speclint.reporters.presentation import Presentation
 
 _CODES = {"error": "1;31", "warning": "1;33", "info": "1;36", "bold": "1", "gutter": "1;34", "good": "1;32", "dim": "2"}
+_CODES |= {"removed": "31", "added": "32"}
 
 
 class Paint:

@@ -1,0 +1,81 @@
+"""SARIF 2.1.0, with all that GitHub code scanning asks for."""
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import quote
+
+from speclint.core.findings import Finding, Located, Severity
+from speclint.core.rules import Rule
+from speclint.core.wording import printable
+from speclint.reporters import manual
+from speclint.reporters.ci import fingerprints, full_message, repository_path
+from speclint.reporters.json import dumps
+from speclint.reporters.presentation import Presentation
+
+_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
+_LONGEST_DESCRIPTION = 1000
+_LINK = re.compile(r"\[(.*?)\]\(")
+
+
+def render(presentation: Presentation) -> str:
+    findings = presentation.shown
+    ids = sorted({finding.rule for finding in findings})
+    driver = {
+        "name": "speclint",
+        "version": presentation.version,
+        "rules": [_rule(presentation.rule_named(id)) for id in ids],
+    }
+    notifications = [{"level": "error", "message": _message(failure)} for failure in presentation.failures]
+    run = {
+        "tool": {"driver": driver},
+        "columnKind": "unicodeCodePoints",
+        "invocations": [{"executionSuccessful": not notifications, "toolExecutionNotifications": notifications}],
+        "results": [
+            _result(finding, ids.index(finding.rule), fingerprint)
+            for finding, fingerprint in zip(findings, fingerprints(findings), strict=True)
+        ],
+    }
+    log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+    return dumps(log, indent=2) + "\n"
+
+
+def _rule(rule: Rule) -> dict[str, object]:
+    return {
+        "id": rule.id,
+        "shortDescription": {"text": rule.manual.summary},
+        "fullDescription": {"text": " ".join(rule.manual.reason.split())[:_LONGEST_DESCRIPTION]},
+        "help": {"text": manual.explanation(rule), "markdown": manual.markdown(rule)},
+        "defaultConfiguration": {"level": _LEVELS[rule.severity]},
+    }
+
+
+def _result(finding: Finding, rule_index: int, fingerprint: str) -> dict[str, object]:
+    return {
+        "ruleId": finding.rule,
+        "ruleIndex": rule_index,
+        "level": _LEVELS[finding.severity],
+        "message": _message(full_message(finding)),
+        "locations": [_location(finding)],
+        "relatedLocations": [
+            {"id": number, "message": _message(related.message), **_location(related)}
+            for number, related in enumerate(finding.related, 1)
+        ],
+        "partialFingerprints": {"primaryLocationLineHash": fingerprint},
+    }
+
+
+def _message(text: str) -> dict[str, str]:
+    """In a SARIF message `[text](target)` is a link, unless the brackets are escaped."""
+    return {"text": _LINK.sub(r"\\[\1\\](", printable(text))}
+
+
+def _location(item: Located) -> dict[str, object]:
+    path = repository_path(item.path)
+    uri = Path(path).as_uri() if os.path.isabs(path) else quote(os.fsencode(path))
+    line, column = item.line or 1, item.column or 1
+    region = {"startLine": line, "startColumn": column, "endLine": item.end_line or line}
+    region["endColumn"] = item.end_column or column
+    if item.offset is not None:
+        region["byteOffset"] = item.offset
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}

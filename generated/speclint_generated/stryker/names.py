@@ -95,3 +95,4 @@ NAMES: Names = {
         'system': 'system',
     },
 }
+ROOT = "MutationReport"

@@ -108,4 +108,5 @@ def _names_module(models: Models) -> str:
                 key = field["name"] if field["original_name"] is None else field["original_name"]
                 lines.append(f"        {field['name']!a}: {key!a},")
             lines.append("    },")
-    return "\n".join([*lines, "}", ""])
+    root = next(model["class_name"] for model in models.metadata if not model["source_path"])
+    return "\n".join([*lines, "}", f"ROOT = {json.dumps(root)}", ""])

@@ -3,13 +3,20 @@
 from collections.abc import Iterable
 
 from speclint.core.findings import Finding, Severity
-from speclint.core.wording import count
+from speclint.core.problems import Span
+from speclint.core.wording import count, printable
 
 _SHOWN = 5
 
 
 class SpeclintError(Exception):
     """speclint could not do what was asked, such as checking a file of no known format."""
+
+
+def fault_in(path: str, span: Span, message: str) -> SpeclintError:
+    """Return the error for a fault in a file that steers the run: a configuration, a baseline or a schema."""
+    position = "" if span.line is None else f":{span.line}" + ("" if span.column is None else f":{span.column}")
+    return SpeclintError(printable(f"{path}{position}: {message}"))
 
 
 class ValidationError(SpeclintError, ValueError):

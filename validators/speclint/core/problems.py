@@ -65,6 +65,7 @@ class Malformed(Exception):
 
     def __init__(self, message: str, span: Span, hint: str | None = None) -> None:
         super().__init__(message)
+        self.span = span
         self.problem = Problem(message, span, hint)
 
 

@@ -12,6 +12,9 @@ _CHOICE = ("const", "enum")
 
 def likeliest(path: Path, branches: Sequence[list[Breach]]) -> list[Breach]:
     """Return the breaches to report for the value at `path`, given those of each branch."""
+    for branch in branches:
+        if all(breach.keyword == "format" for breach in branch):  # only warnings, so this one holds
+            return branch
     of_right_type = [branch for branch in branches if not _at(branch, path, ("type", "falseSchema"))]
     if not of_right_type:
         wrong = [breach for branch in branches for breach in _at(branch, path, ("type",))]

@@ -95,19 +95,16 @@ class Converter:
         hint = options[0]
         origin, arguments, item = typing.get_origin(hint), typing.get_args(hint), f"{value}_"
         if _is_model(hint):
-            return f"{self._compile(hint)}({value})"
+            return _if_a("dict", value, f"{self._compile(hint)}({value})")
         if isinstance(hint, enum.EnumType):
-            members = list(typing.cast(type[enum.Enum], hint))
-            if all(isinstance(member.value, str) for member in members):
-                # A lookup is ten times faster than a call, and keeps a value from a newer version of a format.
-                return f"{self._constant({member.value: member for member in members})}.get({value}, {value})"
-            return f"{self._constant(hint)}({value})"
+            members = {member.value: member for member in typing.cast(type[enum.Enum], hint)}
+            return f"({self._constant(members)}.get({value}, {value}) if {value}.__hash__ else {value})"
         if hint is int:
-            return f"({value} if {value}.__class__ is int else int({value}))"
+            return _if_a("float", value, f"(int({value}) if {value}.is_integer() else {value})")
         if origin is list and (inner := self._expression(arguments[0], item)) != item:
-            return f"[{inner} for {item} in {value}]"
+            return _if_a("list", value, f"[{inner} for {item} in {value}]")
         if origin is dict and (inner := self._expression(arguments[1], item)) != item:
-            return f"{{key: {inner} for key, {item} in {value}.items()}}"
+            return _if_a("dict", value, f"{{key: {inner} for key, {item} in {value}.items()}}")
         return value
 
     def _constant(self, value: object) -> str:
@@ -148,6 +145,17 @@ class Converter:
         if hint is int and isinstance(data, float):
             return data.is_integer()
         return hint not in _SCALARS or type(data) in _SCALARS[hint]
+
+
+def resolved(models: types.ModuleType, name: str) -> Any:
+    """Return a class or a type alias of a generated module, with its forward references resolved."""
+    holder = types.SimpleNamespace(__annotations__={name: name})
+    return typing.get_type_hints(holder, vars(models))[name]
+
+
+def _if_a(kind: str, value: str, converted: str) -> str:
+    """A user's schema may allow more than its types say. Such a value stays plain."""
+    return f"({converted} if {value}.__class__ is {kind} else {value})"
 
 
 def _is_model(hint: Any) -> bool:

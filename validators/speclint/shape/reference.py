@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from typing import Any
 
 import jsonschema_rs
 
+from speclint.core.findings import Severity
 from speclint.core.problems import Key, Path
 from speclint.shape.branches import likeliest
 from speclint.shape.violations import Breach, Violation, word
@@ -19,8 +21,8 @@ class Reference:
     def __init__(self, registry: jsonschema_rs.Registry, uri: str) -> None:
         self._resolver = registry.resolver(uri.partition("#")[0])
         self._schemas: dict[str, Mapping[str, Any]] = {}
-        entry = {"$ref": uri}
-        self._validator = jsonschema_rs.validator_for(entry, registry=registry, validate_formats=True, offline=True)
+        self._compile = partial(jsonschema_rs.validator_for, {"$ref": uri}, registry=registry, offline=True)
+        self._validator = self._compile(validate_formats=True)
 
     @classmethod
     def of(cls, schema: Mapping[str, Any], fragment: str = "") -> "Reference":
@@ -34,6 +36,20 @@ class Reference:
                 if "name" in breach.details:
                     violation.at = Key((*breach.path[:-1], breach.details["name"]))
                 yield violation
+
+    def lenient_violations(self, data: Any) -> Iterator[Violation]:
+        """Like `violations`, for a schema whose formats may steer an `if` or a `not`: a format never gives an error."""
+        only_formats = None
+        for violation in self.violations(data):
+            if only_formats is None:
+                only_formats = self._without_formats.is_valid(data)
+            if only_formats:
+                violation.severity = Severity.WARNING
+            yield violation
+
+    @cached_property
+    def _without_formats(self) -> jsonschema_rs.Validator:
+        return self._compile(validate_formats=False)
 
     def _breaches(self, errors: Iterable[jsonschema_rs.ValidationError], data: Any, base: Path) -> Iterator[Breach]:
         seen: Counter[object] = Counter()

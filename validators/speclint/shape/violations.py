@@ -64,8 +64,9 @@ def word(breach: Breach) -> Iterator[Violation]:
             yield from _repeats(breach)
         case "falseSchema":
             yield breach.violation(f"{name} is not allowed here", Key(breach.path))
-        case "format":
-            violation = breach.violation(f"{name} is {describe(breach.value)}, which is no valid {details['format']}")
+        case "format" | "contentEncoding" | "contentMediaType":
+            expected = printable(next(iter(details.values())))
+            violation = breach.violation(f"{name} is {describe(breach.value)}, which is no valid {expected}")
             violation.severity = Severity.WARNING
             yield violation
         case _:

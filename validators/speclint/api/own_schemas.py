@@ -1,0 +1,40 @@
+"""A user's schema, by its kind: as a format to validate with, and as a package to generate."""
+
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from speclint.core.errors import SpeclintError
+from speclint.core.formats import Format
+from speclint.core.source import Source
+
+if TYPE_CHECKING:
+    from speclint.codegen.package import Package
+
+
+class OwnSchema(NamedTuple):
+    path: str
+    message: str | None = None  # for a proto
+    delimited: bool = False
+
+    def format(self) -> Format:
+        """Raises `SpeclintError` if the schema is broken."""
+        if self._kind() == "json":
+            from speclint.custom.json_schema_files import read_json_schema
+
+            return read_json_schema(self.path)
+        raise NotImplementedError
+
+    def package(self) -> "Package":
+        if self._kind() == "json":
+            from speclint.codegen.json_package import json_package
+            from speclint.custom.json_schema_files import read_json_schema
+
+            return json_package(read_json_schema(self.path))
+        raise NotImplementedError
+
+    def _kind(self) -> Literal["json", "proto", "xsd"]:
+        name, head = self.path.lower(), Source(self.path).text_head.lstrip()
+        if name.endswith(".proto"):
+            return "proto"
+        if self.message is not None or self.delimited:
+            raise SpeclintError(f"{self.path}: only a .proto schema takes a message or is delimited")
+        return "xsd" if name.endswith(".xsd") or head.startswith(b"<") else "json"

@@ -1,0 +1,70 @@
+"""The documents in a JSON, NDJSON or YAML file."""
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from speclint.core.problems import Locator, Malformed, Problem
+from speclint.syntax.json_document import JsonDocument, parse_exactly
+from speclint.syntax.json_tokens import end_of_value
+from speclint.syntax.lines import lines
+from speclint.syntax.text import TextIndex
+
+JSON_EXTENSIONS, LINES_EXTENSIONS, YAML_EXTENSIONS = (".json",), (".ndjson", ".jsonl"), (".yaml", ".yml")
+_OPENING = re.compile(rb'\s*(\{\s*["}]|\[)')
+_NEXT_LINE = re.compile(rb"[ \t\r]*\n\s*[\[{]")
+
+
+class Document(NamedTuple):
+    data: Any
+    locator: Locator
+    repeated_keys: Sequence[Problem]
+
+
+def documents(name: str, data: bytes, *, exact: bool = False) -> Iterator[Document | Malformed]:
+    """Yield each document, and each fault after which there may be more. The extension decides, or else the content.
+
+    Validators cannot take a lone surrogate, so another character stands in for it unless `exact` is set.
+    """
+    index = TextIndex(data)
+    index.require_utf8()
+    name = name.lower()
+    is_json = not name.endswith(YAML_EXTENSIONS) and (
+        name.endswith(JSON_EXTENSIONS) or _OPENING.match(data, index.start)
+    )
+    if name.endswith(LINES_EXTENSIONS) or (is_json and not name.endswith(JSON_EXTENSIONS) and _has_lines(index)):
+        yield from _lines(data, exact)
+    elif is_json:
+        yield _json(index, exact)
+    else:
+        from speclint.syntax.yaml_documents import read_documents
+
+        yield from (Document(each.data, each, each.repeated_keys) for each in read_documents(index))
+
+
+def _has_lines(index: TextIndex) -> bool:
+    first_line = index.data[index.start :].lstrip().partition(b"\n")[0].rstrip()
+    start = index.data.find(first_line)
+    return end_of_value(index.data, start) == start + len(first_line) and bool(
+        _NEXT_LINE.match(index.data, start + len(first_line))
+    )
+
+
+def _lines(data: bytes, exact: bool) -> Iterator[Document | Malformed]:
+    for number, offset, line in lines(io.BytesIO(data)):
+        index = TextIndex(line, first_line=number, first_byte=offset)
+        if line[index.start :].strip():
+            try:
+                yield _json(index, exact)
+            except Malformed as error:
+                yield error
+
+
+def _json(index: TextIndex, exact: bool) -> Document:
+    document = JsonDocument(index.data, index, index.start)
+    data = document.parse(document.root)
+    repeats = list(document.all_repeated_keys(document.root, data))
+    if exact and document.data is not index.data:
+        data = parse_exactly(index.data[index.start :])
+    return Document(data, document, repeats)

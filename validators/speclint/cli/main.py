@@ -5,15 +5,16 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 from speclint import __version__
-from speclint.cli import reference, validate
-from speclint.cli.output import CANNOT, complain
+from speclint.cli import generate, reference, validate
+from speclint.cli.output import CANNOT, EXIT_CODES, complain
 from speclint.core.jobs import failure_of
+from speclint.core.wording import printable
 
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
-_EXIT_CODES = "exit codes: 0 no errors, 1 errors, 2 speclint could not do what was asked"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -21,7 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        options = _parser().parse_args(arguments)
+        options = _parse(list(sys.argv[1:] if arguments is None else arguments))
         code = int(options.command(options))
         sys.stdout.flush()
         return code
@@ -37,12 +38,34 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return CANNOT
 
 
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation that works today would break with the next new flag.
+        super().__init__(**{"allow_abbrev": False, **options})
+
+
+def _parse(arguments: list[str]) -> argparse.Namespace:
+    if "--skip-unknown" in arguments:
+        # pre-commit appends file names without a `--`, and a file may be called `-x.json`.
+        first = arguments.index("--skip-unknown") + 1
+        arguments[first:] = [
+            f"./{each}" if each[:1] == "-" and os.path.isfile(each) else each for each in arguments[first:]
+        ]
+    parser = _parser()
+    options, rest = parser.parse_known_args(arguments)
+    if unknown := [each for each in rest if each.startswith("-") or not hasattr(options, "paths")]:
+        parser.error(f"unrecognized arguments: {printable(' '.join(unknown))}")
+    if rest:
+        options.paths += rest  # argparse takes only the first run of paths, up to a flag
+    return options
+
+
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="speclint", description="Check the files that test tools hand to each other.", epilog=_EXIT_CODES
+    parser = _Parser(
+        prog="speclint", description="Check the files that test tools hand to each other.", epilog=EXIT_CODES
     )
     parser.add_argument("--version", action="version", version=f"speclint {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (validate, reference):
+    for module in (validate, reference, generate):
         module.register(commands)
     return parser

@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from speclint import __version__, reporters
 from speclint.api import registry
@@ -13,10 +13,12 @@ from speclint.core.run import Failure
 from speclint.core.wording import printable
 from speclint.core.writing import writing
 from speclint.reporters.presentation import Presentation
+from speclint.reporters.terminal import summary
 
 OK, FAILED, CANNOT = 0, 1, 2
+EXIT_CODES = "exit codes: 0 no errors, 1 errors, 2 speclint could not do what was asked"
 
-Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+Commands: TypeAlias = "argparse._SubParsersAction[Any]"
 
 
 def add_output_options(parser: argparse.ArgumentParser) -> None:
@@ -49,7 +51,7 @@ def present(
         __version__,
         show_info=options.show_info,
         strict=bool(options.strict),
-        color=_wants_color(options),
+        color=wants_color(options),
         failures=tuple(map(str, failures)),
         baselined=baselined,
         fixed=fixed,
@@ -63,6 +65,8 @@ def present(
         os.makedirs(os.path.dirname(options.output_file) or os.curdir, exist_ok=True)
         with writing(options.output_file) as file:
             file.write(text.encode())
+        # Or a CI log would show a failed step and no reason.
+        print(*summary(presentation._replace(color=False)), sep="\n", file=sys.stderr)
     if failures:
         return CANNOT
     return FAILED if any(map(presentation.fails, report.findings)) else OK
@@ -73,7 +77,7 @@ def complain(message: str) -> None:
         print(f"speclint: {printable(line)}", file=sys.stderr)
 
 
-def _wants_color(options: argparse.Namespace) -> bool:
+def wants_color(options: argparse.Namespace) -> bool:
     if options.color != "auto":
         return bool(options.color == "always")
     on_terminal = options.output_file is None and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"

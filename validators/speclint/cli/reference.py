@@ -27,7 +27,7 @@ def register(commands: Commands) -> None:
 def _rules(options: argparse.Namespace) -> int:
     from speclint.reporters import manual
 
-    rules = registry.format_named(options.format).rules() if options.format else registry.all_rules()
+    rules = registry.rules_of(options.format) if options.format else registry.all_rules()
     sys.stdout.write(manual.table(rules))
     return OK
 
@@ -49,4 +49,5 @@ def _schema(options: argparse.Namespace) -> int:
 
 
 def _schemas() -> dict[str, str]:
-    return {name: file for format in registry.FORMATS for name, file in format.schemas().items()}
+    own = {"config": "config/config.schema.json", "baseline": "config/baseline.schema.json"}
+    return {name: file for format in registry.FORMATS for name, file in format.schemas().items()} | own

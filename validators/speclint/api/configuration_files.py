@@ -1,0 +1,99 @@
+"""The two syntaxes of the configuration, as plain data with positions."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from speclint.core.problems import Key, Malformed, Path, Span
+from speclint.syntax.text import TextIndex
+
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_TOML_TOKEN = re.compile(rb"""\#[^\n]*|"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|([\w+-]+)|[\[{]""")
+_TOML_TABLE = re.compile(rb"""^[ \t]*(?:\[[ \t]*)?(?:tool[ \t]*\.[ \t]*)?["']?speclint["']?(?=[ \t]*[\].=])""", re.M)
+_TOML_PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")
+
+
+class Parsed(NamedTuple):
+    data: Any
+    locate: Callable[[Path | Key], Span]
+
+
+def parse_yaml(index: TextIndex, schema: dict[str, Any]) -> Parsed:
+    import strictyaml
+
+    text = index.data.decode("utf-8-sig")
+    if all(line.strip() in ("", "---") or line.lstrip().startswith("#") for line in text.splitlines()):
+        return Parsed({}, lambda at: Span())
+    try:
+        data = strictyaml.dirty_load(text, allow_flow_style=True).data
+    except Exception as error:  # on some broken input, strictyaml fails with an error that is not its own
+        raise _yaml_fault(index, error) from None
+    return Parsed(_typed(data, schema, schema), partial(_locate_in_yaml, index))
+
+
+def _typed(value: Any, schema: dict[str, Any], root: dict[str, Any]) -> Any:
+    """strictyaml gives only text. The schema says which text is a boolean, and that a key left empty is no fault."""
+    if "$ref" in schema:
+        schema = root["definitions"][schema["$ref"].rpartition("/")[2]]
+    if isinstance(value, dict):
+        other = schema.get("additionalProperties") or {}
+        return {key: _typed(item, schema.get("properties", {}).get(key, other), root) for key, item in value.items()}
+    if isinstance(value, str) and schema.get("type") == "boolean":
+        return _BOOLEANS.get(value.lower(), value)
+    if value == "" and schema.get("type") in ("array", "object"):
+        return [] if schema["type"] == "array" else {}
+    return value
+
+
+def _locate_in_yaml(index: TextIndex, at: Path | Key) -> Span:
+    from speclint.syntax.yaml_documents import read_documents
+
+    try:
+        return next(read_documents(index)).locate(at)
+    except Malformed:  # libyaml is the stricter of the two parsers
+        return Span()
+
+
+def _yaml_fault(index: TextIndex, error: Exception) -> Malformed:
+    from speclint.syntax.yaml_documents import read_documents
+
+    try:
+        for document in read_documents(index):
+            for repeat in document.repeated_keys:
+                at = repeat.at if isinstance(repeat.at, Span) else document.locate(repeat.at)
+                return Malformed(repeat.message, at)
+    except Malformed as plainer:
+        return plainer
+    mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
+    span = Span(line=mark.line + 1, column=mark.column + 1) if mark else Span()
+    return Malformed("the configuration must be one YAML document, evenly indented, without anchors or tags", span)
+
+
+def parse_toml(index: TextIndex) -> Parsed | None:
+    import tomllib
+
+    try:
+        tools = tomllib.loads(index.data.decode("utf-8-sig")).get("tool")
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        place = _TOML_PLACE.search(str(error))
+        span = Span(line=int(place[1]), column=int(place[2])) if place and place[1] else Span()
+        raise Malformed(f"this is not valid TOML: {_TOML_PLACE.sub('', str(error))}", span) from None
+    if not isinstance(tools, dict) or "speclint" not in tools:
+        return None
+    return Parsed(tools["speclint"], partial(_locate_in_toml, index, tools["speclint"]))
+
+
+def _locate_in_toml(index: TextIndex, data: Any, at: Path | Key) -> Span:
+    """tomllib keeps no positions, so look for each step of the path in turn, from the start of our table."""
+    table = _TOML_TABLE.search(index.data)
+    tokens = (each for each in _TOML_TOKEN.finditer(index.data, table.end() if table else 0) if each[0][:1] != b"#")
+    path = at.path if isinstance(at, Key) else at
+    found = table
+    for step in path:
+        data = data[step]
+        wanted = str(data if isinstance(step, int) else step).encode()
+        found = next((token for token in tokens if wanted in token.groups()), found)
+    if path and not isinstance(at, Key) and isinstance(path[-1], str):
+        found = next(tokens, found)
+    return index.span(*found.span()) if found else Span()

@@ -1,0 +1,38 @@
+"""`speclint generate`."""
+
+import argparse
+
+from speclint.cli.output import FAILED, OK, Commands
+from speclint.core.wording import printable
+
+
+def register(commands: Commands) -> None:
+    parser = commands.add_parser(
+        "generate",
+        help="write typed models for your own schema",
+        description="Write a Python package with typed models, load, dump and validate. Needs speclint[codegen].",
+    )
+    parser.set_defaults(command=_generate)
+    parser.add_argument("schema", metavar="SCHEMA", help="a JSON Schema (JSON or YAML), an XSD or a .proto")
+    parser.add_argument("-o", "--output", required=True, metavar="DIR", help="the package's folder")
+    parser.add_argument("--message", metavar="NAME", help="for a .proto: the message that a file holds")
+    parser.add_argument("--delimited", action="store_true", help="for a .proto: a file is a length-delimited stream")
+    parser.add_argument("--check", action="store_true", help="write nothing; exit 1 if the package is out of date")
+
+
+def _generate(options: argparse.Namespace) -> int:
+    from pathlib import Path
+
+    from speclint.api.own_schemas import OwnSchema
+    from speclint.codegen.output import HEADER, synchronise
+
+    package = OwnSchema(options.schema, options.message, options.delimited).package()
+    differing = synchronise(Path(options.output), {"py.typed": HEADER, **package.files}, check=options.check)
+    for path in differing:
+        verb = "Out of date:" if options.check else "Wrote" if path.exists() else "Removed"
+        print(verb, printable(str(path)))
+    if not differing:
+        print(printable(options.output), "is up to date.")
+    for note in package.notes:
+        print("Note:", printable(note))
+    return FAILED if options.check and differing else OK

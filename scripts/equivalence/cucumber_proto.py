@@ -8,7 +8,7 @@ from google.protobuf.json_format import MessageToDict
 
 from equivalence import Comparison, from_npm
 from generation.cucumber_proto import canonical, releases
-from speclint.codegen.protoc import compile_proto
+from speclint.codegen.protoc import descriptors
 
 # 12.3 and 12.4 had the two Java messages at the top level, which changes their names and no byte of a stream.
 PUBLISHED = ("12.0.0", "12.1.0", "12.2.0", "13.0.0", "13.1.0", "14.0.0", "14.1.2", "15.0.0")
@@ -21,10 +21,10 @@ def comparisons(specs: Path | None) -> Iterator[Comparison]:
         with tempfile.TemporaryDirectory() as scratch:
             path = Path(scratch, "messages.proto")
             path.write_bytes(from_npm(package, path.name))
-            official = compile_proto(path)[-1]
+            official = descriptors(path)[-1]
         yield Comparison(f"cucumber {version} and npm's {package}", ours[version], _structure(official))
     if specs:
-        spec = compile_proto(specs / "messages.proto")[-1]
+        spec = descriptors(specs / "messages.proto")[-1]
         yield Comparison("cucumber 12.2.0 and the specification", ours["12.2.0"], _structure(spec))
 
 

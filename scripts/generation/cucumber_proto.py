@@ -9,10 +9,10 @@ from google.protobuf.json_format import ParseDict
 import speclint_schemas
 from speclint.codegen.messages import message_modules
 from speclint.codegen.output import HEADER
-from speclint.codegen.protoc import compile_proto, table_source, wire_table
+from speclint.codegen.protoc import compiled, descriptors, table_source
 
 _INIT = '''\
-"""Cucumber Messages 12 to 15. The betterproto2 classes are in `messages.cucumber_messages`, which this does not import.
+"""Cucumber Messages 12 to 15. The betterproto2 classes are in `models`, which this does not import.
 
 `TABLES` maps releases, oldest first, to what `speclint.shape.protobuf.Schema` takes. A release that is not listed has
 the table of the last one before it.
@@ -26,23 +26,24 @@ __all__ = ["TABLES"]
 
 def files() -> dict[str, str]:
     newest = canonical()
-    tables = {version: wire_table([file]) for version, file in releases(newest).items()}
-    table = wire_table([newest])
+    tables = {version: compiled([file]).table for version, file in releases(newest).items()}
+    table = compiled([newest]).table
     lines = [HEADER, "from speclint.shape.protobuf import Table", "from speclint.shape.versions import patched", ""]
     lines += [f"_NEWEST: Table = {table_source(table)}", "", "TABLES: dict[str, Table] = {"]
     lines += [f"    {version!a}: patched(_NEWEST, {_patch(table, older)!a})," for version, older in tables.items()]
-    messages = {f"messages/{name}": text for name, text in message_modules([newest]).items()}
+    messages = message_modules(compiled([newest]))
     return {"__init__.py": HEADER + _INIT, "table.py": "\n".join([*lines, "}", ""]), **messages}
 
 
 def canonical() -> FileDescriptorProto:
-    return compile_proto(Path(speclint_schemas.path("cucumber/messages.proto")))[-1]
+    return descriptors(Path(speclint_schemas.path("cucumber/messages.proto")))[-1]
 
 
 def releases(newest: FileDescriptorProto) -> dict[str, FileDescriptorProto]:
     """Return the descriptor of each release, oldest first, by undoing the changes of all later ones."""
     history = json.loads(speclint_schemas.read("cucumber/proto-versions.json"))
     file, found = copy.deepcopy(newest), {}
+    file.ClearField("source_code_info")  # comments are tied to indexes, which shift
     for version, changes in reversed(history.items()):
         found[version] = copy.deepcopy(file)
         for name in changes.get("added", ()):

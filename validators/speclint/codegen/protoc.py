@@ -1,46 +1,67 @@
-"""Compiling a `.proto` file with protoc, and making a table of the result."""
+"""Compiling a `.proto` file with protoc, and making a table of the result. Import this after `tools.require`."""
 
 import os
 import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
-from speclint.codegen.tools import require
+from google.protobuf.descriptor_pb2 import FieldDescriptorProto, FileDescriptorProto, FileDescriptorSet
+from google.protobuf.descriptor_pool import DescriptorPool
+
 from speclint.core.errors import SpeclintError
 from speclint.shape.protobuf.table import FieldEntry, Label, Table
 
-if TYPE_CHECKING:
-    from google.protobuf.descriptor_pb2 import FileDescriptorProto
-
-_COMPLAINT = re.compile(r"(?P<file>.+?):(?P<line>\d+):(?P<column>\d+): (?!warning:)(?P<reason>.+)")
+_COMPLAINT = re.compile(r"^(.+?):(\d+):(\d+): (?!warning:)(.+)", re.MULTILINE)
 
 
-def compile_proto(schema: Path) -> "list[FileDescriptorProto]":
-    """Return the descriptors of a file and of all that it imports, with comments. The file's own comes last."""
-    require("grpc_tools")
-    from google.protobuf.descriptor_pb2 import FileDescriptorSet
+class Compiled(NamedTuple):
+    table: Table
+    outermost: list[str]  # the messages and enums at the top level of the schema's own file
+    own_types: list[str]  # all but those of the files that come with protoc
+    comments: dict[str, str]  # by the full name of a type, or that and a member's name
 
-    root = schema.absolute().parent
+
+def compile_proto(schema: Path) -> Compiled:
+    return compiled(descriptors(schema))
+
+
+def descriptors(schema: Path) -> list[FileDescriptorProto]:
+    """Return the descriptors of a file and of all that it imports, with comments. The file's own comes last.
+
+    Imports name files from the root of a project, so each is looked for in the file's folder and then in those above.
+    """
+    schema.open("rb").close()  # so that a missing file raises its own OSError
+    folder = schema.absolute().parent.resolve()
+    roots = [f"-I{'/'.join(['..'] * up) or '.'}" for up in range(len(folder.parts))]
     with tempfile.TemporaryDirectory() as scratch:
         output = os.path.join(scratch, "descriptors")
-        options = ["-I.", "--include_imports", "--include_source_info", f"--descriptor_set_out={output}"]
-        command = [sys.executable, "-P", "-m", "grpc_tools.protoc", *options, f"./{schema.name}"]
-        done = subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8", errors="replace")
+        options = [*roots, "--include_imports", "--include_source_info", f"--descriptor_set_out={output}"]
+        command = [sys.executable, "-P", "-X", "utf8", "-m", "grpc_tools.protoc", *options, f"./{schema.name}"]
+        done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", errors="replace")
         if done.returncode:
-            raise SpeclintError(done.stderr.strip())
+            raise _broken(schema, done.stderr)
         return list(FileDescriptorSet.FromString(Path(output).read_bytes()).file)
 
 
-def wire_table(files: "Iterable[FileDescriptorProto]") -> Table:
-    """Google's descriptor pool settles what each syntax and edition means for a field."""
-    from google.protobuf.descriptor_pool import DescriptorPool
+def _broken(schema: Path, complaints: str) -> SpeclintError:
+    if complaint := _COMPLAINT.search(complaints):
+        file, line, column, reason = complaint.groups()
+        return SpeclintError(f"{os.path.normpath(schema.parent / file)}:{line}:{column}: {reason}")
+    return SpeclintError(f"{schema}: {(complaints.strip() or 'protoc gave no reason').splitlines()[-1]}")
 
+
+def compiled(files: Sequence[FileDescriptorProto]) -> Compiled:
+    """Google's descriptor pool settles what each syntax and edition means for a field."""
     pool: Any = DescriptorPool()
-    linked = [pool.AddSerializedFile(file.SerializeToString()) for file in files]
+    try:
+        linked = [pool.AddSerializedFile(file.SerializeToString()) for file in files]
+    except TypeError as error:  # the pool is stricter than protoc about proto2
+        raise SpeclintError(f"{files[-1].name}: {error}") from None
     messages = [message for file in linked for message in _with_nested(file.message_types_by_name.values())]
     enums = [enum for scope in (*linked, *messages) for enum in scope.enum_types_by_name.values()]
     table = Table(messages={}, enums={})
@@ -52,7 +73,11 @@ def wire_table(files: "Iterable[FileDescriptorProto]") -> Table:
         }
     for enum in sorted(enums, key=lambda each: each.full_name):
         table["enums"][enum.full_name] = {value.name: value.number for value in enum.values}
-    return table
+    root = linked[-1]
+    outermost = [*root.message_types_by_name.values(), *root.enum_types_by_name.values()]
+    own = [each for each in (*messages, *enums) if each.file is root or each.file.package != "google.protobuf"]
+    comments = {name: comment for file in files for name, comment in _comments(file)}
+    return Compiled(table, _names(outermost), _names(own), comments)
 
 
 def table_source(table: Table) -> str:
@@ -68,6 +93,10 @@ def table_source(table: Table) -> str:
     return "\n".join([*lines, "}"])
 
 
+def _names(types: Iterable[Any]) -> list[str]:
+    return sorted(each.full_name for each in types)
+
+
 def _with_nested(messages: Iterable[Any]) -> Iterator[Any]:
     for message in messages:
         yield message
@@ -75,14 +104,15 @@ def _with_nested(messages: Iterable[Any]) -> Iterator[Any]:
 
 
 def _entry(field: Any, json_name: str) -> FieldEntry:
-    from google.protobuf.descriptor_pb2 import FieldDescriptorProto
-
     kind = FieldDescriptorProto.Type.Name(field.type).removeprefix("TYPE_").lower()
     entry = FieldEntry(number=field.number, json=json_name, label=_label(field), type=kind)
     if target := field.message_type or field.enum_type:
         entry["of"] = target.full_name
-    if field.containing_oneof:
-        entry["oneof"] = field.containing_oneof.name
+    # protoc wraps each `optional` field of proto3 in a oneof of its own, named with an underscore.
+    if (oneof := field.containing_oneof) and (len(oneof.fields) > 1 or not oneof.name.lstrip("X").startswith("_")):
+        entry["oneof"] = oneof.name
+    if field.is_packed:
+        entry["packed"] = True
     return entry
 
 
@@ -90,3 +120,22 @@ def _label(field: Any) -> Label:
     if field.is_repeated:
         return "map" if field.message_type and field.message_type.GetOptions().map_entry else "repeated"
     return "required" if field.is_required else "optional" if field.has_presence else "implicit"
+
+
+def _comments(file: FileDescriptorProto) -> Iterator[tuple[str, str]]:
+    """A comment's path alternates between the number of a list in the descriptor and an index into that list."""
+    for location in file.source_code_info.location:
+        text: str | bytes = location.leading_comments or location.trailing_comments  # bytes, if it is not UTF-8
+        if not text or not location.path or len(location.path) % 2:
+            continue
+        node: Any = file
+        names = [file.package] if file.package else []
+        for number, index in zip(location.path[::2], location.path[1::2], strict=True):
+            part = node.DESCRIPTOR.fields_by_number[number].name
+            if part not in ("message_type", "nested_type", "enum_type", "field", "value"):
+                break
+            node = getattr(node, part)[index]
+            names.append(node.name)
+        else:
+            text = text.decode(errors="replace") if isinstance(text, bytes) else text
+            yield ".".join(names), textwrap.dedent(text.replace("\r", "").expandtabs(4)).strip()

@@ -5,9 +5,11 @@ from typing import Any
 from speclint.core.errors import SpeclintError
 from speclint.core.problems import Locator
 from speclint.core.wording import either, quote, suggestion
-from speclint.shape.protobuf.binary import BinaryLocator, BinaryReader
+from speclint.shape.protobuf.binary_reader import BinaryLocator, BinaryReader
+from speclint.shape.protobuf.binary_writer import to_binary
 from speclint.shape.protobuf.flaws import Flaws
-from speclint.shape.protobuf.mapping import JsonLocator, JsonReader
+from speclint.shape.protobuf.json_reader import JsonLocator, JsonReader
+from speclint.shape.protobuf.json_writer import to_json
 from speclint.shape.protobuf.table import Message, MessageType, Table, link
 
 
@@ -15,9 +17,11 @@ class Schema:
     """The messages of a table. Building one takes about a millisecond, so keep it for a whole file.
 
     Each `name` is a message's full name or any unambiguous end of it, such as `Order` for `shop.v1.Order`.
+    With `keep_unknown`, a message holds its unknown fields under one more key, from where they are written again.
     """
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, *, keep_unknown: bool = False) -> None:
+        self._keep = keep_unknown
         self.types = link(table)
         self._found = dict(self.types)
 
@@ -27,7 +31,7 @@ class Schema:
         A field that is written twice is no flaw: the last scalar counts, and sub-messages are merged. A fault in the
         framing of a field ends only the message that holds it.
         """
-        return BinaryReader(payload, offset).read(self.find(name))
+        return BinaryReader(payload, offset, keep=self._keep).read(self.find(name))
 
     def read_json(self, name: str, value: Any) -> tuple[Message, Flaws | None]:
         """Read one parsed JSON value, nested no deeper than the limit, and leave it unchanged.
@@ -35,7 +39,15 @@ class Schema:
         A value that is no object gives an error and `{}`. The paths of flaws are spelt as the keys were written.
         Keys that are repeated in the same spelling are the JSON parser's to find.
         """
-        return JsonReader(self.types).read(self.find(name), value)
+        return JsonReader(self.types, keep=self._keep).read(self.find(name), value)
+
+    def write_binary(self, name: str, message: Message) -> bytes:
+        """Write a message of the normal form that has no errors. Absent keys are absent fields."""
+        return to_binary(self.find(name), message)
+
+    def write_json(self, name: str, message: Message) -> Any:
+        """Return such a message as JSON data. Raises `ValueError` if a well-known type has no JSON form."""
+        return to_json(self.find(name), message, self.types)
 
     def binary_locator(self, name: str, payload: bytes, offset: int = 0) -> Locator:
         """Locate a path of the normal form at its field's tag or, if it was absent, at the nearest message above."""

@@ -1,5 +1,6 @@
 """A schema as plain data, which `codegen.protoc` writes, and the linked types that the readers work from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
@@ -9,6 +10,8 @@ from speclint.syntax.protobuf import DELIMITED, START_GROUP
 Message: TypeAlias = dict[str, Any]  # in the normal form
 Label: TypeAlias = Literal["implicit", "optional", "required", "repeated", "map"]
 
+UNKNOWN = "<unknown>"  # the key under which a message keeps, if asked to, its unknown bytes or JSON members
+
 
 class FieldEntry(TypedDict):
     number: int
@@ -17,6 +20,7 @@ class FieldEntry(TypedDict):
     type: str  # a scalar's name, or `enum`, `message` or `group`
     of: NotRequired[str]  # the full name of that enum or message; for a map, of its entry
     oneof: NotRequired[str]
+    packed: NotRequired[bool]  # how a list is written; both ways are read
 
 
 class Table(TypedDict):
@@ -63,6 +67,7 @@ class Field:
     enum_names: dict[int, str]
     rivals: frozenset[str]  # the other members of its oneof
     in_oneof: bool
+    packed: bool
 
     @property
     def type_name(self) -> str:
@@ -74,6 +79,33 @@ class Field:
             return self.message.empty()
         assert self.scalar is not None
         return next(iter(self.enum_numbers), self.scalar.default)
+
+    @property
+    def map_key(self) -> "Field":
+        assert self.message is not None
+        return self.message.by_number[1]
+
+    @property
+    def item(self) -> "Field":
+        """The field that gives the type of each value: for all but a map, this one."""
+        return self.message.by_number[2] if self.message and self.label == "map" else self
+
+    def items_of(self, value: Any) -> Iterable[Any]:
+        """Return the values of a map, the items of a list, or the one value of any other field."""
+        items: Iterable[Any] = value.values() if self.label == "map" else value if self.label == "repeated" else [value]
+        return items
+
+    def regrouped(self, keys: Any, items: list[Any]) -> Any:
+        """Undo `items_of`. Only a map needs `keys`."""
+        if self.label == "map":
+            return dict(zip(keys, items, strict=True))
+        return items if self.label == "repeated" else items[0]
+
+    def omits(self, value: Any) -> bool:
+        """Say whether a value is left out when written. -0.0 equals the default, but is not it."""
+        if self.label == "implicit":
+            return bool(value == self.default) and str(value) != "-0.0"
+        return self.label in ("repeated", "map") and not value
 
 
 def link(table: Table) -> dict[str, MessageType]:
@@ -104,6 +136,7 @@ def _field(name: str, entries: dict[str, FieldEntry], types: dict[str, MessageTy
         enum_names={number: value for value, number in reversed(numbers.items())},  # of aliases, the first
         rivals=frozenset(members) - {entry["json"]},
         in_oneof=bool(oneof),
+        packed=entry.get("packed", False),
     )
 
 

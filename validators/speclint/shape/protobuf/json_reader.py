@@ -6,10 +6,12 @@ from typing import Any
 from speclint.core.problems import At, Key, Locator, Path, Span
 from speclint.core.wording import describe, either, quote, suggestion
 from speclint.shape.protobuf import well_known
+from speclint.shape.protobuf.binary_writer import to_binary
 from speclint.shape.protobuf.flaws import Flaw, Flaws, Kind, Overwhelmed, missing, second_member, unknown_number
 from speclint.shape.protobuf.scalars import Unfit
-from speclint.shape.protobuf.table import Field, Message, MessageType
+from speclint.shape.protobuf.table import UNKNOWN, Field, Message, MessageType
 from speclint.shape.violations import name_of
+from speclint.syntax.protobuf import TOO_DEEP
 
 _BOOLEAN_KEYS = {"true": True, "false": False}
 
@@ -17,7 +19,8 @@ _BOOLEAN_KEYS = {"true": True, "false": False}
 class JsonReader:
     """One pass over one parsed value. Paths are spelt as the keys were written."""
 
-    def __init__(self, types: Mapping[str, MessageType]) -> None:
+    def __init__(self, types: Mapping[str, MessageType], *, keep: bool = False) -> None:
+        self._keep = keep
         self._types = types
         self._flaws = Flaws()
 
@@ -26,6 +29,9 @@ class JsonReader:
             message = self._message(kind, value, ())
         except Overwhelmed:
             message = None
+        except RecursionError:  # a level of JSON can be three of messages, as in a Struct
+            message = None
+            self._flaws.errors.append(Flaw(f"the document {TOO_DEEP}", kind=Kind.SYNTAX))
         return message or {}, self._flaws or None
 
     def _message(self, kind: MessageType, value: Any, path: Path) -> Any:
@@ -41,6 +47,8 @@ class JsonReader:
                 absent = [each.key for each in kind.fields if each.key not in value and each.name not in value]
                 text = f"{quote(key)} is not a known field of {kind.short_name}{suggestion(key, absent)}"
                 self._flaws.add(Flaw(text, Key(below), kind=Kind.UNKNOWN_FIELD, path=below))
+                if self._keep:
+                    message.setdefault(UNKNOWN, {})[key] = item
                 continue
             if item is None and (field.of not in well_known.NULLABLE or field.label == "repeated"):
                 continue
@@ -84,8 +92,7 @@ class JsonReader:
     def _map(self, field: Field, value: Any, path: Path) -> Any:
         if not isinstance(value, dict):
             return self._unfit(value, "an object", path)
-        assert field.message is not None
-        keys, values = field.message.fields
+        keys, values = field.map_key, field.item
         assert keys.scalar is not None
         entries = {}
         for text, item in value.items():
@@ -138,7 +145,6 @@ class JsonReader:
             return self._unfit(value, str(expected), path)
 
     def _any(self, value: Any, path: Path) -> Message:
-        """The packed message stays in the normal form, where the binary encoding has its bytes."""
         if not isinstance(value, dict) or (value and "@type" not in value):
             raise Unfit('an object with "@type"')
         if not value:
@@ -154,10 +160,12 @@ class JsonReader:
             return {"typeUrl": url, "value": None}
         fields = {key: item for key, item in value.items() if key != "@type"}
         if kind.name not in well_known.NAMES:
-            return {"typeUrl": url, "value": self._message(kind, fields, path)}
-        if fields.keys() != {"value"}:
+            inner = self._message(kind, fields, path)
+        elif fields.keys() == {"value"}:
+            inner = self._message(kind, fields["value"], (*path, "value"))
+        else:
             raise Unfit(f'only "@type" and "value" for a {kind.short_name}')
-        return {"typeUrl": url, "value": self._message(kind, fields["value"], (*path, "value"))}
+        return {"typeUrl": url, "value": None if self._flaws.errors else to_binary(kind, inner)}
 
     def _unfit(self, value: Any, expected: str, path: Path) -> Any:
         """Returns `None`, which takes the faulty value's place."""
@@ -190,9 +198,7 @@ class JsonLocator:
                     break
                 if step not in value and field.name in value:
                     step = steps[index] = field.name
-                kind, in_map = field.message, field.label == "map"
-                if kind and in_map:
-                    kind = kind.fields[1].message
+                kind, in_map = field.item.message, field.label == "map"
             try:
                 value = value[step]
             except (LookupError, TypeError):

@@ -5,7 +5,7 @@ from typing import Any
 from speclint.core.limits import MAX_NESTING
 from speclint.core.problems import Key, Path, Span, pointer
 from speclint.shape.protobuf.flaws import Flaw, Flaws, Kind, Overwhelmed, missing, second_member, unknown_number
-from speclint.shape.protobuf.table import Field, Message, MessageType
+from speclint.shape.protobuf.table import UNKNOWN, Field, Message, MessageType
 from speclint.shape.violations import name_of
 from speclint.syntax.protobuf import DELIMITED, TOO_DEEP, Unreadable, extent, overrun, varint
 
@@ -15,9 +15,12 @@ _WIRE_TYPES = ("a varint", "64 fixed bits", "length-delimited bytes", "a group",
 class BinaryReader:
     """One pass over one payload, which lies at `offset` in its file. `places` is filled with each field's offset."""
 
-    __slots__ = ("_broken", "_data", "_flaws", "_members", "_obliged", "_offset", "_places", "_strangers")
+    __slots__ = ("_broken", "_data", "_flaws", "_keep", "_members", "_obliged", "_offset", "_places", "_strangers")
 
-    def __init__(self, payload: bytes, offset: int, places: dict[Path, int] | None = None) -> None:
+    def __init__(
+        self, payload: bytes, offset: int, places: dict[Path, int] | None = None, *, keep: bool = False
+    ) -> None:
+        self._keep = keep
         self._data = payload
         self._offset = offset
         self._places = places
@@ -139,6 +142,8 @@ class BinaryReader:
         begin, stop, after = extent(tag, self._data, at, end)
         field = kind.by_number.get(tag >> 3)
         if field is None:
+            if self._keep:
+                into.setdefault(UNKNOWN, bytearray()).extend(self._data[start:after])
             if (below := (*path, str(tag >> 3))) not in self._strangers:
                 self._strangers.add(below)
                 self._flaw(Kind.UNKNOWN_FIELD, f"{kind.short_name} has no field {tag >> 3}", below, start)

@@ -61,6 +61,10 @@ def _module(imports: str, classes: Iterable[str]) -> str:
     return HEADER + _IMPORTS + ("from typing import ClassVar\n" if "ClassVar[" in body else "") + imports + body
 
 
+def constraining_keywords(schema: Schema) -> set[str]:
+    return {word for word in schema.keys() - _ANNOTATIONS if not word.startswith("x-")}
+
+
 class _Writer:
     def __init__(self, root: Schema) -> None:
         self.classes: dict[str, str] = {}
@@ -70,7 +74,9 @@ class _Writer:
         self._find_tags(root)
 
     def hint(self, schema: Schema, name: str | None = None) -> str:
-        used = {word for word in schema.keys() - _ANNOTATIONS if not word.startswith("x-")}
+        used = constraining_keywords(schema)
+        if used == {"anyOf"}:
+            return self.hint(schema["anyOf"][0])  # the usual case; the reference validator admits the others
         alone = next((word for word in ("$ref", "oneOf", "enum", "const") if word in used), None)
         allowed = _KNOWN if alone is None else {alone} if alone == "$ref" else {alone, "type"}
         if unsupported := used - allowed:
@@ -91,7 +97,7 @@ class _Writer:
     def _typed(self, kind: str, schema: Schema, name: str | None) -> str:
         match kind:
             case "string":
-                return _bounded("str", schema, ("minLength", "maxLength"), _string_pattern(schema))
+                return _bounded("str", schema, ("minLength", "maxLength"), string_pattern(schema))
             case "integer":
                 return _bounded("int", schema, _NUMERIC)
             case "number":
@@ -179,7 +185,8 @@ def _bounded(hint: str, schema: Schema, keywords: tuple[str, ...], pattern: str 
     return f"Annotated[{hint}, Meta({', '.join(bounds)})]" if bounds else hint
 
 
-def _string_pattern(schema: Schema) -> str | None:
+def string_pattern(schema: Schema) -> str | None:
+    """Return a Python pattern that is found only in strings which meet the schema's `pattern` or `format`."""
     if "format" in schema:
         if "pattern" in schema or schema["format"] not in _FORMATS:
             raise SpeclintError(f"the fast check cannot express the format in {schema}")

@@ -34,6 +34,7 @@ class Converter:
     def __init__(self, names: Names) -> None:
         self._names = names
         self._fields: Callable[[Any], list[_Field]] = cache(self._list_fields)
+        self._tags: Callable[[Any], list[tuple[str, tuple[Any, ...]]]] = cache(self._list_tags)
         # Builders are compiled, as dataclasses compiles `__init__`: a loop over the fields is three times slower.
         # Only `repr` of a key and the names of dataclass fields enter their source.
         self._scope: dict[str, Any] = {"ABSENT": _ABSENT, "new": object.__new__}
@@ -114,10 +115,22 @@ class Converter:
 
     def _choose(self, options: tuple[Any, ...], data: Any) -> Any:
         """Build the option that fits and leaves the fewest keys over. If none fits, the data stays plain."""
-        fitting = [option for option in options if self._fits(option, data)]
+        # Where tags leave one model, nothing nested needs a look: in a recursive type that would be quadratic.
+        fitting = [option for option in options if not self._is_ruled_out(option, data)]
+        if len(fitting) != 1 or not _is_model(fitting[0]) or not self._tags(fitting[0]):
+            fitting = [option for option in fitting if self._fits(option, data)]
         if not fitting:
             return data
         return self.builder(max(fitting, key=lambda option: self._known_keys(option, data)))(data)
+
+    def _is_ruled_out(self, hint: Any, data: Any) -> bool:
+        if not _is_model(hint):
+            return hint is type(None) and data is not None
+        return not isinstance(data, dict) or any(data.get(key) not in tags for key, tags in self._tags(hint))
+
+    def _list_tags(self, model: type[Model]) -> list[tuple[str, tuple[Any, ...]]]:
+        required = (field for field in self._fields(model) if field.required)
+        return [(f.key, typing.get_args(f.hint)) for f in required if typing.get_origin(f.hint) is typing.Literal]
 
     def _known_keys(self, hint: Any, data: Any) -> int:
         return sum(field.key in data for field in self._fields(hint)) if _is_model(hint) else 0

@@ -3,6 +3,7 @@
 import types
 import typing
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -66,7 +67,8 @@ class Salvage:
             known = dict(data)
             for key in unknown:
                 del known[key]
-            return typing.cast(Open, self.build(known, kind, path))
+            with suppress(msgspec.ValidationError):
+                return msgspec.convert(known, kind)
         struct = _blank(kind)
         for key, field in fields.items():
             if key in data:

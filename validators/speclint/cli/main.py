@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from speclint import __version__
-from speclint.cli import generate, reference, validate
+from speclint.cli import generate, probe, reference, validate
 from speclint.cli.output import CANNOT, EXIT_CODES, complain
 from speclint.core.jobs import failure_of
 from speclint.core.wording import printable
@@ -66,6 +66,6 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"speclint {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (validate, reference, generate):
+    for module in (validate, probe, reference, generate):
         module.register(commands)
     return parser

@@ -1,0 +1,121 @@
+"""Grouping the values of a reply stream into replies, and checking each."""
+
+from collections.abc import Iterator
+from typing import cast
+
+from speclint.core.problems import Problem, Span
+from speclint.core.rules import rules_in
+from speclint.core.run import FileLog
+from speclint.core.wording import either, quote, suggestion
+from speclint.formats.geneseer import protocol
+from speclint.formats.geneseer.layouts import layout_problems
+from speclint.formats.geneseer.protocol import LIST, NULL, REPLY_WORDS, RESULT, STRING
+from speclint.formats.geneseer.rules import replies, results
+from speclint.formats.geneseer.rules.shape import schema
+from speclint.formats.geneseer.subjects import Message, Result, is_array_list, items_of, kind_of, named, named_kind
+from speclint.syntax.java_grammar import Descriptor, JavaObject, Value
+
+_REPLY_RULES = rules_in(replies)
+_RESULT_RULES = rules_in(results)
+_CAPACITY_BYTES = 4
+_FIELD_TYPES = {str, type(None)}
+
+
+def read_replies(values: Iterator[tuple[int, Value]], log: FileLog) -> Iterator[Message]:
+    checker = _Checker(log)
+    for offset, value in values:
+        reply = Message(value if isinstance(value, str) else kind_of(value), [value], [offset])
+        if reply.kind is None or (isinstance(value, str) and value not in REPLY_WORDS):
+            reply.kind, reply.sound = None, checker.fault(_not_a_reply(value), offset)
+        elif isinstance(value, str):
+            checker.rest_of(reply, values)
+        else:
+            reply.sound = checker.value(value, offset)
+        yield reply
+
+
+def _not_a_reply(value: Value) -> str:
+    expected = f"; expected {either([named_kind(kind) for kind in (*REPLY_WORDS, LIST, RESULT, NULL)])}"
+    return f"{named(value)} is not a reply{(isinstance(value, str) and suggestion(value, REPLY_WORDS)) or expected}"
+
+
+class _Checker:
+    """Each method returns whether its value is sound. What a stream refers back to is checked only the first time."""
+
+    def __init__(self, log: FileLog) -> None:
+        self._log = log
+        self._field_names: dict[Descriptor, list[str] | None] = {}
+        self._results: dict[JavaObject, dict[str, str | None] | None] = {}
+        self._lists: dict[JavaObject, bool] = {}
+
+    def fault(self, message: str, offset: int) -> bool:
+        self._log.add(schema, Problem(message, Span(offset=offset)))
+        return False
+
+    def rest_of(self, reply: Message, values: Iterator[tuple[int, Value]]) -> None:
+        for name, kinds in REPLY_WORDS[str(reply.kind)].items():
+            if (found := next(values, None)) is None:
+                reply.sound = self.fault(f"the stream ends before the {name} of {reply}", reply.offsets[0])
+                return
+            offset, value = found
+            reply.values.append(value)
+            reply.offsets.append(offset)
+            if kind_of(value) not in kinds:
+                expected = either([named_kind(kind) for kind in kinds])
+                reply.sound = self.fault(f"found {named(value)} as the {name} of {reply}; expected {expected}", offset)
+            elif isinstance(value, JavaObject):
+                reply.sound &= self.value(value, offset)
+
+    def value(self, value: Value, offset: int) -> bool:
+        if not isinstance(value, JavaObject):
+            self._log.check(_REPLY_RULES, value, Span(offset=offset))
+            return True
+        if kind_of(value) == LIST:
+            if value not in self._lists:
+                self._lists[value] = self._list(value, offset)
+            return self._lists[value]
+        return self._items([(offset, value)])
+
+    def _list(self, value: JavaObject, offset: int) -> bool:
+        if is_array_list(value):
+            if self._fields(value.descriptor, [protocol.LIST_LAYOUT]) is None:
+                return False
+            capacity = value.values[1] if len(value.values) > 1 else None
+            if not isinstance(capacity, bytes) or len(capacity) != _CAPACITY_BYTES:
+                return self.fault("the list lacks the four bytes of capacity that precede its elements", offset)
+        self._log.check(_REPLY_RULES, value, Span(offset=offset))
+        return not is_array_list(value) or self._items(items_of(value))
+
+    def _items(self, items: list[tuple[int, Value]]) -> bool:
+        found, sound = [], True
+        for offset, item in items:
+            if not isinstance(item, JavaObject) or item.descriptor.name != protocol.RESULT_CLASS:
+                sound = self.fault(f"found {named(item)} in a list; expected a result", offset)
+                continue
+            is_new = item not in self._results
+            if is_new:
+                self._results[item] = self._result(item)
+            if (fields := self._results[item]) is None:
+                sound = False
+            else:
+                found.append((Result(fields, item, offset), is_new))
+        self._log.check(_RESULT_RULES, [result for result, is_new in found if is_new], [result for result, _ in found])
+        return sound
+
+    def _result(self, item: JavaObject) -> dict[str, str | None] | None:
+        if (names := self._fields(item.descriptor, protocol.RESULT_LAYOUTS)) is None:
+            return None
+        fields = dict(zip(names, item.values, strict=True))
+        if _FIELD_TYPES.issuperset(map(type, item.values)):
+            return cast(dict[str, str | None], fields)
+        for (name, value), offset in zip(fields.items(), item.offsets, strict=True):
+            if kind_of(value) not in (STRING, NULL):
+                self.fault(f"{quote(name)} is {named(value)}; expected a string or null", offset)
+        return None
+
+    def _fields(self, descriptor: Descriptor, layouts: list[Descriptor]) -> list[str] | None:
+        if descriptor not in self._field_names:
+            problems = list(layout_problems(descriptor, layouts))
+            self._log.check([schema], problems)
+            self._field_names[descriptor] = None if problems else [field.name for field in descriptor.fields]
+        return self._field_names[descriptor]

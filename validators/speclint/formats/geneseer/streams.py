@@ -1,0 +1,55 @@
+"""Checking one stream on its own, as it is read."""
+
+from collections.abc import Callable, Generator
+from contextlib import ExitStack
+from functools import partial
+
+from speclint.core.run import FileLog, Run
+from speclint.core.source import HEAD_BYTES, Source
+from speclint.formats.geneseer.commands import read_commands
+from speclint.formats.geneseer.detection import COMMANDS
+from speclint.formats.geneseer.format import FORMAT
+from speclint.formats.geneseer.replies import read_replies
+from speclint.formats.geneseer.rules.shape import unpaired_surrogate
+from speclint.formats.geneseer.subjects import Message
+from speclint.syntax.java_faults import CutShort, before_header
+from speclint.syntax.java_reader import JavaReader
+
+
+class Stream:
+    """One direction of a conversation, as far as it has been read."""
+
+    log: FileLog  # once reading has begun
+
+    def __init__(self, source: Source, direction: str) -> None:
+        self.source = source
+        self.direction = direction
+        self.messages: list[Message] = []
+        self.has_noise = False  # before its header
+        self.is_whole = False  # whether it was read to a clean end
+        self.is_cut_short = False  # if so, its last finding says that
+
+    def read(self, run: Run, more: Callable[[], bytes] | None = None) -> Generator[Message, None, None]:
+        """Yield each message once it is checked. The bytes are the source's, or those that `more` gives."""
+        with run.checking(self.source, FORMAT.name) as self.log, ExitStack() as files:
+            reader = JavaReader(more or partial(files.enter_context(self.source.open()).read, HEAD_BYTES))
+            group = read_commands if self.direction == COMMANDS else read_replies
+            try:
+                if noise := reader.header():
+                    self.has_noise = True
+                    self.log.malformed(before_header(noise))
+                for message in group(reader.values(), self.log):
+                    if reader.unpaired:
+                        self.log.check([unpaired_surrogate], reader.unpaired)
+                        reader.unpaired.clear()
+                    self.messages.append(message)
+                    yield message
+            except CutShort:
+                self.is_cut_short = True
+                raise
+            self.is_whole = True
+
+    def read_all(self, run: Run) -> "Stream":
+        for _ in self.read(run):
+            pass
+        return self

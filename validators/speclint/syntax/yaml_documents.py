@@ -17,12 +17,12 @@ class YamlDocument:
 
     data: Any
     repeated_keys: list[Problem]
-    _text: YamlText
-    _root: Callable[[], Node]
+    text: YamlText
+    root: Callable[[], Node]  # called only to locate something
 
     def locate(self, at: Path | Key) -> Span:
         """Return the place of a path, or of the nearest value above it that exists."""
-        node, found = self._root(), list[str | int]()
+        node, found = self.root(), list[str | int]()
         for step in at.path if isinstance(at, Key) else at:
             content: Any = node.content
             if step not in (content if isinstance(content, dict) else range(len(content))) or isinstance(content, str):
@@ -32,7 +32,7 @@ class YamlDocument:
         # A key with nothing after it has no value to mark.
         on_key = isinstance(at, Key) or node.start == node.end
         start, end = node.key if on_key and node.key else (node.start, node.end)
-        return self._text.span(start, end, pointer(tuple(found)))
+        return self.text.span(start, end, pointer(tuple(found)))
 
 
 def read_documents(index: TextIndex) -> Iterator[YamlDocument]:

@@ -22,10 +22,7 @@ _FLOAT = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]++(?:\.[0-9]*+)?)(?:[eE][-+]?[0-9]+)
 _NOT_FINITE = re.compile(r"[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)")
 _TOO_LARGE = 10**MAX_DIGITS
 
-_OLD_WORDS = {"yes": True, "on": True, "no": False, "off": False}
-_OLD_BOOLEANS = _BOOLEANS | {
-    form: value for word, value in _OLD_WORDS.items() for form in (word, word.title(), word.upper())
-}
+_OLD_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _OLD_INTEGERS = (
     (re.compile(r"[-+]?(?:0|[1-9][0-9_]*)"), 10),
     (re.compile(r"[-+]?0[0-7_]+"), 8),
@@ -66,8 +63,8 @@ def expected_value(text: str, plain: bool, tag: str | None, expected: str | None
         return None
     if expected == "string":
         return text
-    if expected == "boolean" and (text in _OLD_BOOLEANS if plain else text in ("true", "false")):
-        return _OLD_BOOLEANS[text]
+    if expected == "boolean" and (word := text.lower()) in (_OLD_BOOLEANS if plain else _BOOLEANS):
+        return _OLD_BOOLEANS[word]
     if expected == "integer":
         for spelling, base in _OLD_INTEGERS if plain else ():
             if spelling.fullmatch(text):

@@ -1,6 +1,7 @@
 """YAML text as libyaml sees it: its events, its positions and its complaints."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, TypeAlias
@@ -103,3 +104,17 @@ class YamlText:
     def _block_offsets(self) -> list[int]:
         sizes = (len(self._text[at : at + _BLOCK].encode()) for at in range(0, len(self._text), _BLOCK))
         return list(accumulate(sizes, initial=self._index.start))
+
+
+def top_level_keys(data: bytes) -> Iterator[str]:
+    """Yield the keys of the mapping that a text begins with, as far as it can be read. For detecting formats."""
+    next_event, depth, is_key = CParser(data).get_event, 0, True
+    with suppress(*PARSER_ERRORS):
+        if not any(isinstance(next_event(), yaml.MappingStartEvent) for _ in range(3)):
+            return
+        while 0 <= depth < MAX_NESTING:
+            event = next_event()
+            if depth == 0 and is_key and isinstance(event, yaml.ScalarEvent):
+                yield event.value
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            is_key ^= depth == 0

@@ -1,0 +1,61 @@
+"""From a file's bytes to a struct, with all that was amiss in its shape."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, Generic
+
+from speclint.core.problems import Path
+from speclint.core.wording import closest
+from speclint.formats.sahagin.kinds import Kind
+from speclint.shape.checked import Flaws, S, Shape
+from speclint.shape.salvage import UnknownKey
+from speclint.shape.tagged import dispatching
+from speclint.syntax.text import TextIndex
+from speclint.syntax.yaml_guide import Guide, guide_for
+from speclint.syntax.yaml_typed import TypedDocument, read_typed
+from speclint_generated.sahagin.result.fast import RunResult
+from speclint_generated.sahagin.tree.fast import SrcTree
+
+_NEAR_MISS = 0.8  # as for the hint on a missing property
+
+
+@dataclass(slots=True)
+class File(Generic[S]):
+    """In `root`, a value that is missing, null or faulty is `None`. `is_sound` tells the last from the others."""
+
+    document: TypedDocument
+    root: S
+    flaws: Flaws
+    _faulty: set[Path] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._faulty = set(self.flaws.discarded)
+        for unknown in self.flaws.unknown:
+            if key := meant_key(unknown):
+                self._faulty.add((*unknown.path[:-1], key))
+
+    def is_sound(self, path: Path) -> bool:
+        """Say whether no fault has been found at a path or above it. A misspelt key is a fault of the one meant."""
+        return not self._faulty or not any(path[:length] in self._faulty for length in range(len(path) + 1))
+
+
+def meant_key(unknown: UnknownKey) -> str | None:
+    return closest(str(unknown.path[-1]), unknown.absent, likeness=_NEAR_MISS)
+
+
+def read_document(data: bytes, kind: Kind) -> TypedDocument:
+    return read_typed(TextIndex(data), _guide(kind))
+
+
+def shaped(document: TypedDocument, kind: Kind) -> File[Any]:
+    return File(document, *shape_of(kind).convert(document.data))
+
+
+@cache
+def shape_of(kind: Kind) -> Shape[Any]:
+    return Shape(RunResult if kind is Kind.RESULT else SrcTree, lambda: dispatching(kind.schema()))
+
+
+@cache
+def _guide(kind: Kind) -> Guide:
+    return guide_for(kind.schema())

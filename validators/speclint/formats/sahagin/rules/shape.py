@@ -1,0 +1,113 @@
+"""Rules on how any part of a result or a tree is written."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from speclint.core.findings import Severity
+from speclint.core.problems import Fix, Key, Problem
+from speclint.core.rules import rule, syntax_rule
+from speclint.core.wording import describe, quote
+from speclint.formats.sahagin.reading import File, meant_key
+from speclint.shape.violations import Violation, name_of
+
+syntax = syntax_rule(
+    "sahagin",
+    """The file is not one YAML document, is a stray among the results, or passes one of speclint's limits.
+
+    Sahagin reads every file below `runResults`, whatever its name, and writes no report if one cannot be read. Its own
+    writer leaves an empty file when a failure's message holds half a surrogate pair.
+
+    Bad:
+        runFailures: [{message: "java.lang.Assert
+
+    Good:
+        runFailures: []
+    """,
+)
+
+
+def rule_of(violation: Violation) -> str | None:
+    """Return the id of the rule that the schema names for reporting this violation, if it names one."""
+    named: str | None = violation.schema.get("x-rule", {}).get(violation.keyword)
+    return named
+
+
+@rule("sahagin/schema", Severity.ERROR, fixable=True)
+def schema(file: File[Any]) -> Iterator[Problem]:
+    """A key is missing, or has a value that the schema does not allow.
+
+    Sahagin refuses the file, or its report crashes. Integers have 32 bits and no fraction; `--fix` turns `40.0` into
+    `40`. Any scalar but null will do where text is expected, and any optional key may be null.
+
+    Bad:
+        executionTime: fast
+
+    Good:
+        executionTime: 40
+    """
+    yield from (violation for violation in file.flaws.violations if rule_of(violation) is None)
+    for path, whole in file.flaws.floats.items():
+        node = file.document.odd_numbers[path]
+        text = str(node.content)
+        is_certain = re.fullmatch(rf"{whole}\.0*", text) and len(text) == node.end - node.start
+        message = f"{name_of(path)} is written as {quote(text)}; expected a whole number with no fraction or exponent"
+        yield Problem(message, path, f"write {whole}", fix=Fix(b"%d" % whole) if is_certain else None)
+
+
+@rule("sahagin/duplicate-key", Severity.ERROR)
+def duplicate_key(file: File[Any]) -> list[Problem]:
+    """A mapping has the same key twice.
+
+    YAML forbids it. Sahagin keeps the last value and drops the first without a word.
+
+    Bad:
+        executionTime: 40
+        executionTime: 55
+
+    Good:
+        executionTime: 55
+    """
+    return file.document.repeated_keys
+
+
+@rule("sahagin/unknown-key", Severity.WARNING)
+def unknown_key(file: File[Any]) -> Iterator[Problem]:
+    """A mapping has a key that the format does not know.
+
+    Sahagin ignores it. If it is `runFailures` misspelt, a test that failed is shown as passed.
+
+    Bad:
+        runFailure: []
+
+    Good:
+        runFailures: []
+    """
+    for unknown in file.flaws.unknown:
+        meant = meant_key(unknown)
+        if meant is None or not unknown.absent[meant]:  # a missing required key is already an error, with this hint
+            guess = "" if meant is None else f"; did you mean {quote(meant)}?"
+            message = f"{quote(str(unknown.path[-1]))} is not a known key of {name_of(unknown.path[:-1])}{guess}"
+            yield Problem(message, Key(unknown.path), "Sahagin ignores it")
+
+
+@rule("sahagin/unusual-integer", Severity.WARNING)
+def unusual_integer(file: File[Any]) -> Iterator[Problem]:
+    """An integer is quoted, or not written in plain decimal digits.
+
+    Sahagin reads `'12'`, `0x1F` and `1_000` as numbers, and `010` as 8. Other YAML readers disagree.
+
+    Bad:
+        executionTime: 040
+
+    Good:
+        executionTime: 40
+    """
+    for path, node in file.document.odd_numbers.items():
+        value = file.document.data
+        for step in path:
+            value = value[step]
+        if isinstance(value, int) and file.is_sound(path):
+            form = f"written as {quote(str(node.content))}" if node.plain else "written as text"
+            message = f"{name_of(path)} is {form}, which Sahagin reads as the number {describe(value)}"
+            yield Problem(message, path, "write plain decimal digits, with no quotes or leading zeros")

@@ -7,10 +7,11 @@ from speclint.core.formats import Format
 from speclint.core.rules import Rule, rules_in
 from speclint.core.wording import either, quote, suggestion
 from speclint.formats.geneseer.format import FORMAT as GENESEER
+from speclint.formats.sahagin.format import FORMAT as SAHAGIN
 from speclint.formats.stryker.format import FORMAT as STRYKER
 
 # In the order of detection: formats that a file's place or first bytes settle come before those that may read it all.
-FORMATS: tuple[Format, ...] = (GENESEER, STRYKER)
+FORMATS: tuple[Format, ...] = (SAHAGIN, GENESEER, STRYKER)
 CUSTOM = "custom"  # a user's own schema
 
 

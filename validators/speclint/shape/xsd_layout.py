@@ -1,0 +1,134 @@
+"""How the types of an XSD map to models. The generator and the converter both go by this, so they agree."""
+
+import enum
+import math
+from decimal import Decimal
+from functools import cache
+from typing import Any, NamedTuple, TypeAlias
+from xml.etree.ElementTree import Element
+
+from xmlschema.validators import XsdAnyElement, XsdGroup, XsdUnion
+
+# xmlschema types its components as wide unions, which would need a cast at every step.
+Component: TypeAlias = Any
+
+XSD = "{http://www.w3.org/2001/XMLSchema}"
+XSI = "{http://www.w3.org/2001/XMLSchema-instance}"
+TEXT = "#text"
+TRUTHS = dict.fromkeys(("true", "t", "1", "yes", "on"), True) | dict.fromkeys(("false", "f", "0", "no", "off"), False)
+
+_PYTHON_TYPES = {"boolean": bool, "integer": int, "decimal": Decimal, "float": float, "double": float}
+
+
+class Member(NamedTuple):
+    """What becomes one field. `key` is an element's name, `@` and an attribute's name, or `TEXT`."""
+
+    key: str
+    component: Component  # the declaration of the element or attribute, or the type of the text
+    required: bool
+    most: float = 1
+
+    @property
+    def repeated(self) -> bool:
+        return self.most > 1
+
+
+@cache
+def members(xsd_type: Component) -> dict[str, Member]:
+    """Return a type's attributes, text and child elements, the inherited ones included."""
+    if xsd_type.is_simple():
+        return {TEXT: Member(TEXT, xsd_type, required=True)}
+    found = [
+        Member(f"@{name}", attribute, attribute.use == "required")
+        for name, attribute in xsd_type.attributes.items()
+        if name is not None and attribute.use != "prohibited"
+    ]
+    if not isinstance(xsd_type.content, XsdGroup):
+        if xsd_type.content.max_length != 0:
+            found.append(Member(TEXT, xsd_type.content, required=True))
+    else:
+        if xsd_type.mixed:
+            found.append(Member(TEXT, xsd_type.maps.types[f"{XSD}string"], required=False))
+        declarations = {each.name: each for each in xsd_type.content.iter_elements()}
+        for name, (least, most) in _occurrences(xsd_type.content).items():
+            found.append(Member(name, declarations[name], least > 0, most))
+    return {member.key: member for member in found}
+
+
+def _occurrences(particle: Component) -> dict[str, tuple[float, float]]:
+    """Return how often each element can occur, at least and at most."""
+    if particle.max_occurs == 0 or isinstance(particle, XsdAnyElement):
+        return {}
+    inner: dict[str, tuple[float, float]] = {}
+    if isinstance(particle, XsdGroup):
+        parts = [_occurrences(part) for part in particle]
+        for name in dict.fromkeys(name for part in parts for name in part):
+            lows, highs = zip(*(part.get(name, (0, 0)) for part in parts), strict=True)
+            inner[name] = (min(lows), max(highs)) if particle.model == "choice" else (sum(lows), sum(highs))
+    else:
+        inner[particle.name] = (1, 1)
+    most = math.inf if particle.max_occurs is None else particle.max_occurs
+    return {name: (low * particle.min_occurs, high * most) for name, (low, high) in inner.items()}
+
+
+@cache
+def possible_types(declaration: Component) -> tuple[Component, ...]:
+    """Return the types an element can have, by `xs:alternative` or `xsi:type`, in the order of its field's hint."""
+    alternatives = declaration.alternatives
+    types = [each.type for each in alternatives if each.type.name != f"{XSD}error"]
+    if all(each.token is not None for each in alternatives):
+        types.append(declaration.type)
+    named = [each for name, each in sorted(declaration.maps.types.items()) if not name.startswith(XSD)]
+    bases = [each for each in types if each.is_complex() and each.name not in (None, f"{XSD}anyType")]
+    types += [each for each in named if each.is_complex() and any(map(each.is_derived, bases))]
+    return tuple(dict.fromkeys(each for each in types if not each.abstract)) or (declaration.type,)
+
+
+def declared_type(element: Element, declaration: Component) -> Component:
+    """Return the type that an element has unless it names one with `xsi:type`."""
+    return declaration.get_alternative_type(element) if declaration.alternatives else declaration.type
+
+
+def union_members(simple_type: Component) -> list[Component]:
+    """Return the types that a union is made of, or the type itself if it is no union."""
+    base = simple_type
+    while base is not None and not isinstance(base, XsdUnion):
+        base = simple_base(base)
+    return [simple_type] if base is None else [each for member in base.member_types for each in union_members(member)]
+
+
+def item_type(simple_type: Component) -> Component | None:
+    """Return the type of the items, if this is a list."""
+    while simple_type is not None and not hasattr(simple_type, "item_type"):
+        simple_type = simple_base(simple_type)
+    return None if simple_type is None else simple_type.item_type
+
+
+def simple_base(simple_type: Component) -> Component | None:
+    base = simple_type.base_type
+    if base is not None and base.is_complex():
+        return None if isinstance(base.content, XsdGroup) else base.content
+    return base
+
+
+def builtin_names(simple_type: Component) -> list[str]:
+    """Return the built-in types that a type is or derives from, nearest first."""
+    names = []
+    while simple_type is not None:
+        if (simple_type.name or "").startswith(XSD):
+            names.append(simple_type.local_name)
+        simple_type = simple_base(simple_type)
+    return names
+
+
+@cache
+def python_type(atomic_type: Component) -> type:
+    """Return what holds a value of this type. Dates and the like stay text: Python's types would lose part of them."""
+    for name in builtin_names(atomic_type):
+        if name in _PYTHON_TYPES:
+            return _PYTHON_TYPES[name]
+    options = atomic_type.enumeration
+    if not options or "string" not in builtin_names(atomic_type):
+        return str
+    spells_booleans = {"true", "false"} <= set(options) and all(option.lower() in TRUTHS for option in options)
+    return bool if spells_booleans else enum.Enum

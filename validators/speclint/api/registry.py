@@ -9,9 +9,10 @@ from speclint.core.wording import either, quote, suggestion
 from speclint.formats.geneseer.format import FORMAT as GENESEER
 from speclint.formats.sahagin.format import FORMAT as SAHAGIN
 from speclint.formats.stryker.format import FORMAT as STRYKER
+from speclint.formats.testeas.format import FORMAT as TESTEAS
 
 # In the order of detection: formats that a file's place or first bytes settle come before those that may read it all.
-FORMATS: tuple[Format, ...] = (SAHAGIN, GENESEER, STRYKER)
+FORMATS: tuple[Format, ...] = (SAHAGIN, GENESEER, TESTEAS, STRYKER)
 CUSTOM = "custom"  # a user's own schema
 
 

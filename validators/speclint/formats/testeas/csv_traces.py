@@ -1,0 +1,86 @@
+"""A CSV trace: one row for each input, with its name, its type and a value for each step."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple
+
+from speclint.core.limits import MAX_DIGITS
+from speclint.core.problems import Malformed
+from speclint.formats.testeas.schema import input_type
+from speclint.formats.testeas.subjects import Summary, Value
+from speclint.shape.xsd_layout import TRUTHS
+from speclint.syntax.csv_document import CsvDocument
+
+_INTEGER = re.compile("-?[0-9]+")
+_LONG_NUMBER = re.compile(f"(?<![0-9])[0-9]{{{MAX_DIGITS + 1}}}")
+_READERS: dict[str, Callable[[str], Value]] = {
+    "bool": TRUTHS.__getitem__,
+    "int": int,
+    "float": float,
+    "fraction": lambda text: Fraction(re.sub("[-+]f.*", "", text)),
+    "int or text": lambda text: int(text) if _INTEGER.fullmatch(text) else text,
+    "text": str,
+}
+
+
+class Row(NamedTuple):
+    number: int
+    name: str
+    type: str
+    values: list[str]
+    first_value: int  # the index of its cell
+
+
+class CsvTrace:
+    def __init__(self, data: bytes) -> None:
+        self.document = CsvDocument(data)
+        self.rows = [_row(number, cells) for number, cells in enumerate(self.document.rows)]
+        lengths = [len(row.values) for row in self.rows if row.values]
+        self.is_even = len(lengths) == len(self.rows) and len(set(lengths)) <= 1
+        # What most rows have, so that one short row is one fault even if it is the first.
+        self.steps = 0 if not lengths else lengths[0] if self.is_even else Counter(lengths).most_common(1)[0][0]
+        if len(data) > MAX_DIGITS:
+            self._refuse_long_numbers()
+
+    def summary(self) -> Summary | None:
+        if not self.rows or not self.is_even:
+            return None
+        return Summary(tuple([(row.name, row.type) for row in self.rows]), self.steps)
+
+    def content(self) -> str:
+        """Return a text that is the same for equal traces, however their files are laid out."""
+        return ascii([(row.name, [value.strip() for value in row.values]) for row in self.rows])
+
+    def values(self) -> list[dict[str, Value]]:
+        """Return the steps of a trace without errors."""
+        columns = {}
+        for row in self.rows:
+            known = input_type(row.type)
+            columns[row.name] = [_READERS[known.read_as if known else "text"](value.strip()) for value in row.values]
+        return [dict(zip(columns, step, strict=True)) for step in zip(*columns.values(), strict=True)]
+
+    def _refuse_long_numbers(self) -> None:
+        for row in self.rows:
+            for index, value in enumerate(row.values, row.first_value):
+                if len(value) > MAX_DIGITS and _LONG_NUMBER.search(value):
+                    message = f"a number has more digits than the limit of {MAX_DIGITS:,}"
+                    raise Malformed(message, self.document.locate((row.number, index)))
+
+
+def _row(number: int, cells: list[str]) -> Row:
+    if len(cells) < 2:
+        return Row(number, cells[0].strip(), "", [], 2)
+    end = _end_of_type(cells) if "[" in cells[1] or "{" in cells[1] else 2
+    return Row(number, cells[0].strip(), ",".join(cells[1:end]).strip(), cells[end:], end)
+
+
+def _end_of_type(cells: list[str]) -> int:
+    """Kind 2 does not quote the comma in `subrange [0, 3] of int`, so a type runs on until its brackets are closed."""
+    depth = 0
+    for end, cell in enumerate(cells[1:], 2):
+        depth += cell.count("[") + cell.count("{") - cell.count("]") - cell.count("}")
+        if depth <= 0:
+            return end
+    return 2

@@ -1,0 +1,29 @@
+"""Telling the kinds of XML file apart. They share their root, so its attributes and children decide."""
+
+from collections.abc import Container, Sequence
+from enum import StrEnum
+
+ROOT = "data"
+
+
+class Kind(StrEnum):
+    """Each value but the last names a type in the schema, and its model."""
+
+    CONTEXT = "TestContext"
+    CLASS = "TestClass"
+    DEADLOCKS = "DeadlockList"
+    FLAT = "flat"
+
+
+def kind_of(attributes: Container[str], children: Sequence[tuple[str, Container[str]]]) -> Kind | None:
+    """Judge by the names of the root's attributes, and by each child's tag and attribute names."""
+    tags = {tag for tag, _ in children}
+    if {"oracle", "testcase"} <= tags or any(tag in ("oracle", "binary") and "cmd" in own for tag, own in children):
+        return Kind.FLAT
+    if tags & {"oracle", "tests", "binary"}:
+        return Kind.CONTEXT
+    if "deadlock" in tags:
+        return Kind.DEADLOCKS
+    if "testcase" in tags or ("system" in attributes and "name" in attributes):
+        return Kind.CLASS
+    return None

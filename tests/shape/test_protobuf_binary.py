@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from protobuf_support import field, schema
 from speclint.core.errors import SpeclintError
@@ -164,3 +166,8 @@ def test_a_message_goes_by_any_end_of_its_name(name):
 def test_an_unknown_message_gets_a_suggestion():
     with pytest.raises(SpeclintError, match='no message "Prat"; did you mean "Part"'):
         schema().find("Prat")
+
+
+@given(st.sampled_from(["Everything", "Known", "Record"]), st.binary())
+def test_the_flaws_of_any_bytes_lie_within_them(name, payload):
+    assert all(0 <= offset <= len(payload) for _, offset, *_ in read(payload, name)[1])

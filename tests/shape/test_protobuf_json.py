@@ -1,6 +1,8 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from protobuf_support import schema
 from speclint.core.problems import Key
@@ -116,3 +118,23 @@ def test_the_locator_finds_either_spelling(at, needle):
     text = '{"by_name": {"partName": {"part_name": "here"}}, "parts": [{"part_name": "b"}]}'
     locator = schema().json_locator("Everything", json.loads(text), JsonDocument.of(TextIndex(text.encode())))
     assert locator.locate(at).column == text.index(needle) + 1
+
+
+WORDS = ["@type", "value", "1", "1s", "true", "NaN", "x/sample.Known", "x/google.protobuf.Int64Value", "\ud83d"]
+KEYS = st.deferred(
+    lambda: st.sampled_from([*WORDS, *schema().find("Known").by_key, *schema().find("Everything").by_key])
+)
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.just(10**400) | st.floats(allow_nan=False) | st.sampled_from(WORDS),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=4),
+)
+
+
+@given(st.sampled_from(["Everything", "Known"]), st.dictionaries(KEYS, VALUES))
+def test_any_data_has_flaws_or_can_be_written_again(name, data):
+    for key, value in data.items():
+        message, flaws = schema().read_json(name, {key: value})
+        if flaws is None:
+            assert schema().read_json(name, schema().write_json(name, message))[1] is None
+        else:
+            assert flaws.errors or flaws.unknown or flaws.floats or flaws.surrogates

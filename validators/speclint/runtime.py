@@ -3,7 +3,7 @@
 The built-in models import this module too, so each binding imports its machinery only when it is made.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from types import ModuleType
 from typing import Any
 
@@ -15,7 +15,7 @@ from speclint.core.selection import Selection
 from speclint.core.source import PathOrFile, Source
 from speclint.shape.models import Converter, Model, Names
 
-__all__ = ["JsonBinding", "Model", "Names", "PathOrFile", "Report", "ValidationError"]
+__all__ = ["JsonBinding", "Model", "Names", "PathOrFile", "ProtobufBinding", "Report", "ValidationError"]
 
 
 class _Binding:
@@ -51,3 +51,20 @@ class JsonBinding(_Binding):
 
     def dump_all(self, models: Iterable[object], file: PathOrFile) -> None:
         self._models.dump_all(list(models), file)
+
+
+class ProtobufBinding(_Binding):
+    """`table` describes every message, `classes` has their models, and `message` is what a file holds."""
+
+    def __init__(self, *, table: Any, classes: Mapping[str, type], message: str, delimited: bool) -> None:
+        from speclint.custom.protobuf import ProtobufFormat
+        from speclint.custom.protobuf_models import ProtobufModels
+
+        self._format = format = ProtobufFormat(table, message, delimited=delimited, keep_unknown=True)
+        self._models = ProtobufModels(format, classes)
+
+    def load(self, file: PathOrFile, *, check: bool) -> Any:
+        return self._models.load(file, check=check)
+
+    def dump(self, model: object, file: PathOrFile) -> None:
+        self._models.dump(model, file)

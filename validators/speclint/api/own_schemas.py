@@ -21,6 +21,10 @@ class OwnSchema(NamedTuple):
             from speclint.custom.json_schema_files import read_json_schema
 
             return read_json_schema(self.path)
+        if self._kind() == "proto":
+            from speclint.api.own_proto import proto_format
+
+            return proto_format(self.path, self.message, delimited=self.delimited)
         raise NotImplementedError
 
     def package(self) -> "Package":
@@ -29,6 +33,10 @@ class OwnSchema(NamedTuple):
             from speclint.custom.json_schema_files import read_json_schema
 
             return json_package(read_json_schema(self.path))
+        if self._kind() == "proto":
+            from speclint.api.own_proto import proto_package
+
+            return proto_package(self.path, self.message, delimited=self.delimited)
         raise NotImplementedError
 
     def _kind(self) -> Literal["json", "proto", "xsd"]:

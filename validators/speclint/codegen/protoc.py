@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 from google.protobuf.descriptor_pb2 import FieldDescriptorProto, FileDescriptorProto, FileDescriptorSet
 from google.protobuf.descriptor_pool import DescriptorPool
 
-from speclint.core.errors import SpeclintError
+from speclint.core.errors import SpeclintError, fault_in
+from speclint.core.problems import Span
 from speclint.shape.protobuf.table import FieldEntry, Label, Table
 
 _COMPLAINT = re.compile(r"^(.+?):(\d+):(\d+): (?!warning:)(.+)", re.MULTILINE)
@@ -35,7 +36,6 @@ def descriptors(schema: Path) -> list[FileDescriptorProto]:
 
     Imports name files from the root of a project, so each is looked for in the file's folder and then in those above.
     """
-    schema.open("rb").close()  # so that a missing file raises its own OSError
     folder = schema.absolute().parent.resolve()
     roots = [f"-I{'/'.join(['..'] * up) or '.'}" for up in range(len(folder.parts))]
     with tempfile.TemporaryDirectory() as scratch:
@@ -51,8 +51,8 @@ def descriptors(schema: Path) -> list[FileDescriptorProto]:
 def _broken(schema: Path, complaints: str) -> SpeclintError:
     if complaint := _COMPLAINT.search(complaints):
         file, line, column, reason = complaint.groups()
-        return SpeclintError(f"{os.path.normpath(schema.parent / file)}:{line}:{column}: {reason}")
-    return SpeclintError(f"{schema}: {(complaints.strip() or 'protoc gave no reason').splitlines()[-1]}")
+        return fault_in(os.path.normpath(schema.parent / file), Span(line=int(line), column=int(column)), reason)
+    return fault_in(str(schema), Span(), (complaints.strip() or "protoc gave no reason").splitlines()[-1])
 
 
 def compiled(files: Sequence[FileDescriptorProto]) -> Compiled:
@@ -74,10 +74,11 @@ def compiled(files: Sequence[FileDescriptorProto]) -> Compiled:
     for enum in sorted(enums, key=lambda each: each.full_name):
         table["enums"][enum.full_name] = {value.name: value.number for value in enum.values}
     root = linked[-1]
-    outermost = [*root.message_types_by_name.values(), *root.enum_types_by_name.values()]
+    declared: list[Any] = [*files[-1].message_type, *files[-1].enum_type]
+    outermost = [f"{root.package}.{each.name}".lstrip(".") for each in declared]
     own = [each for each in (*messages, *enums) if each.file is root or each.file.package != "google.protobuf"]
     comments = {name: comment for file in files for name, comment in _comments(file)}
-    return Compiled(table, _names(outermost), _names(own), comments)
+    return Compiled(table, outermost, sorted(each.full_name for each in own), comments)
 
 
 def table_source(table: Table) -> str:
@@ -91,10 +92,6 @@ def table_source(table: Table) -> str:
             lines.append("        },")
         lines.append("    },")
     return "\n".join([*lines, "}"])
-
-
-def _names(types: Iterable[Any]) -> list[str]:
-    return sorted(each.full_name for each in types)
 
 
 def _with_nested(messages: Iterable[Any]) -> Iterator[Any]:

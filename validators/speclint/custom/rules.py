@@ -50,3 +50,20 @@ def duplicate_key(problems: Iterable[Problem]) -> Iterable[Problem]:
         {"port": 8080}
     """
     return problems
+
+
+@rule("custom/unknown-field", Severity.WARNING)
+def unknown_field(problems: Iterable[Problem]) -> Iterable[Problem]:
+    """A protobuf message has a field or an enum number that the `.proto` file does not define.
+
+    The writer may have a newer schema, or the data may be another message altogether. Binary readers pass over such a
+    field. JSON readers refuse it unless told otherwise, so there it is an error. The examples suppose a message whose
+    only field is `port`.
+
+    Bad:
+        {"prot": 80}
+
+    Good:
+        {"port": 80}
+    """
+    return problems

@@ -8,7 +8,7 @@ from speclint.syntax.protobuf import DELIMITED, END_GROUP, START_GROUP, encode_v
 
 def to_binary(kind: MessageType, message: Message) -> bytes:
     parts = []
-    for field in kind.fields:
+    for field in kind.by_number.values():
         value = message.get(field.key)
         if value is None or field.omits(value):
             continue

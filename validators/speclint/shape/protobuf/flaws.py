@@ -40,13 +40,15 @@ class Flaws:
     errors: list[Flaw] = field(default_factory=list)
     unknown: list[Flaw] = field(default_factory=list)  # fields and enum numbers, which a newer schema may have
     floats: dict[Path, int] = field(default_factory=dict)  # whole numbers that JSON writes like 5.0
+    surrogates: list[Flaw] = field(default_factory=list)  # half a character in JSON, which JavaScript may write
 
     def __bool__(self) -> bool:
-        return bool(self.errors or self.unknown or self.floats)
+        return bool(self.errors or self.unknown or self.floats or self.surrogates)
 
     def add(self, flaw: Flaw) -> None:
         if flaw.kind in (Kind.UNKNOWN_FIELD, Kind.UNKNOWN_ENUM_NUMBER):
-            self.unknown.append(flaw)
+            if len(self.unknown) <= MAX_ERRORS_PER_FILE:
+                self.unknown.append(flaw)
             return
         self.errors.append(flaw)
         if len(self.errors) > MAX_ERRORS_PER_FILE:

@@ -1,8 +1,10 @@
 """Reading protobuf's JSON mapping."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
+from speclint.core.limits import MAX_ERRORS_PER_FILE
 from speclint.core.problems import At, Key, Locator, Path, Span
 from speclint.core.wording import describe, either, quote, suggestion
 from speclint.shape.protobuf import well_known
@@ -14,6 +16,7 @@ from speclint.shape.violations import name_of
 from speclint.syntax.protobuf import TOO_DEEP
 
 _BOOLEAN_KEYS = {"true": True, "false": False}
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 class JsonReader:
@@ -44,9 +47,7 @@ class JsonReader:
         for key, item in value.items():
             field, below = kind.by_key.get(key), (*path, key)
             if field is None:
-                absent = [each.key for each in kind.fields if each.key not in value and each.name not in value]
-                text = f"{quote(key)} is not a known field of {kind.short_name}{suggestion(key, absent)}"
-                self._flaws.add(Flaw(text, Key(below), kind=Kind.UNKNOWN_FIELD, path=below))
+                self._unknown(kind, value, key, below)
                 if self._keep:
                     message.setdefault(UNKNOWN, {})[key] = item
                 continue
@@ -67,6 +68,12 @@ class JsonReader:
             if key not in message:
                 self._flaws.add(missing(kind, key, path, path))
         return message
+
+    def _unknown(self, kind: MessageType, written: Message, key: str, path: Path) -> None:
+        if len(self._flaws.unknown) <= MAX_ERRORS_PER_FILE:  # no more are kept, and a suggestion is slow
+            absent = [each.key for each in kind.fields if each.key not in written and each.name not in written]
+            text = f"{quote(key)} is not a known field of {kind.short_name}{suggestion(key, absent)}"
+            self._flaws.add(Flaw(text, Key(path), kind=Kind.UNKNOWN_FIELD, path=path))
 
     def _clash(self, kind: MessageType, field: Field, written: dict[str, str], path: Path) -> None:
         def key_of(name: str) -> At:
@@ -115,6 +122,9 @@ class JsonReader:
             return self._unfit(value, str(expected), path)
         if type(value) is float and type(result) is int:
             self._flaws.floats[path] = result
+        elif type(result) is str and not result.isascii() and _SURROGATE.search(result):
+            text = f"{name_of(path)} has half of a surrogate pair, which UTF-8 cannot hold"
+            self._flaws.surrogates.append(Flaw(text, path, path=path))
         return result
 
     def _enum(self, field: Field, value: Any, path: Path) -> Any:
@@ -165,7 +175,10 @@ class JsonReader:
             inner = self._message(kind, fields["value"], (*path, "value"))
         else:
             raise Unfit(f'only "@type" and "value" for a {kind.short_name}')
-        return {"typeUrl": url, "value": None if self._flaws.errors else to_binary(kind, inner)}
+        try:
+            return {"typeUrl": url, "value": None if self._flaws.errors else to_binary(kind, inner)}
+        except UnicodeEncodeError:
+            raise Unfit("text that UTF-8 can hold") from None
 
     def _unfit(self, value: Any, expected: str, path: Path) -> Any:
         """Returns `None`, which takes the faulty value's place."""

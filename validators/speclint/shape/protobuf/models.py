@@ -42,7 +42,7 @@ class MessageConverter:
     def to_message(self, kind: MessageType, model: object, name: str = "the model", depth: int = 0) -> Message:
         """Raises `ValueError` for a value that is not of its field's type."""
         if not isinstance(model, self._classes[kind.name]):
-            raise _unfit(name, model, f"a {self._classes[kind.name].__name__}")
+            raise _unfit(name, model, self._classes[kind.name].__name__)
         if depth > MAX_NESTING:
             raise ValueError(f"{name} {TOO_DEEP}")
         message = {}
@@ -69,13 +69,13 @@ class MessageConverter:
     def _take(self, field: Field, value: Any, name: str, depth: int) -> Any:
         if field.label == "map":
             if not isinstance(value, dict):
-                raise _unfit(name, value, "a dict")
+                raise _unfit(name, value, "dict")
             for key in value:
                 self._scalar(field.map_key, key, f"a key of {name}")
             name = f"a value of {name}"
         elif field.label == "repeated":
             if not isinstance(value, list):
-                raise _unfit(name, value, "a list")
+                raise _unfit(name, value, "list")
             name = f"an item of {name}"
         inner, items = field.item, []
         for item in field.items_of(value):
@@ -89,7 +89,7 @@ class MessageConverter:
         assert field.scalar is not None
         expected = type(field.scalar.default)
         if field.of and isinstance(value, Enum) and not isinstance(value, self._classes[field.of]):
-            raise _unfit(name, value, f"a {self._classes[field.of].__name__}")
+            raise _unfit(name, value, self._classes[field.of].__name__)
         fits = isinstance(value, int | float if expected is float else expected)
         if not fits or isinstance(value, bool) != (expected is bool):
             raise _unfit(name, value, self._classes.get(field.of, expected).__name__)

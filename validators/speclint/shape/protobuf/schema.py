@@ -50,7 +50,10 @@ class Schema:
         return to_json(self.find(name), message, self.types)
 
     def binary_locator(self, name: str, payload: bytes, offset: int = 0) -> Locator:
-        """Locate a path of the normal form at its field's tag or, if it was absent, at the nearest message above."""
+        """Locate a path of the normal form at its field's tag or, if it was absent, at the nearest message above.
+
+        An entry of a map goes by its index and then `key` or `value`, as it does in the paths of binary flaws.
+        """
         return BinaryLocator(self.find(name), payload, offset)
 
     def json_locator(self, name: str, value: Any, document: Locator) -> Locator:

@@ -35,7 +35,7 @@ class MessageType:
     name: str
     fields: list["Field"] = field(default_factory=list)
     by_tag: dict[int, "Field"] = field(default_factory=dict)  # a number with the wire type of one value
-    by_number: dict[int, "Field"] = field(default_factory=dict)
+    by_number: dict[int, "Field"] = field(default_factory=dict)  # rising, which is the order of writing
     by_key: dict[str, "Field"] = field(default_factory=dict)  # both spellings
     defaults: Message = field(default_factory=dict)
     containers: list[tuple[str, type]] = field(default_factory=list)
@@ -113,6 +113,7 @@ def link(table: Table) -> dict[str, MessageType]:
     for name, entries in table["messages"].items():
         for field_name in entries:
             _add(types[name], _field(field_name, entries, types, table))
+        types[name].by_number = dict(sorted(types[name].by_number.items()))
     return types
 
 

@@ -3,10 +3,12 @@
 Each module that is named after a format has `comparisons(specs)`, which yields `Comparison`s.
 """
 
+import io
 import subprocess
 import tarfile
 import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from speclint.codegen.subschemas import map_subschemas
@@ -20,15 +22,19 @@ class Comparison(NamedTuple):
     theirs: Any
 
 
-def from_npm(package: str, member: str) -> bytes:
-    """Return one file of a package such as `name@1.0.0`. Nothing is installed or run."""
+def npm_archive(package: str) -> tarfile.TarFile:
+    """Return a package such as `name@1.0.0`, in memory. Nothing is installed or run."""
     with tempfile.TemporaryDirectory() as scratch:
         command = ["npm", "pack", "--silent", "--ignore-scripts", package]
         archive = subprocess.run(command, cwd=scratch, check=True, capture_output=True, text=True).stdout.strip()
-        with tarfile.open(f"{scratch}/{archive}") as tar:
-            file = tar.extractfile(f"package/{member}")
-            assert file is not None
-            return file.read()
+        return tarfile.open(fileobj=io.BytesIO(Path(scratch, archive).read_bytes()))
+
+
+def from_npm(package: str, member: str) -> bytes:
+    with npm_archive(package) as tar:
+        file = tar.extractfile(f"package/{member}")
+        assert file is not None
+        return file.read()
 
 
 def structure(schema: Any, root: Any = None) -> Any:

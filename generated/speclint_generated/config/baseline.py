@@ -2,7 +2,8 @@
 
 from typing import Annotated, Any, Literal  # noqa: F401
 
-from msgspec import Meta, field  # noqa: F401
+import msgspec  # noqa: F401
+from msgspec import field  # noqa: F401
 
 from speclint.shape.structs import Closed, Maybe, Open  # noqa: F401
 

@@ -2,7 +2,8 @@
 
 from typing import Annotated, Any, Literal  # noqa: F401
 
-from msgspec import Meta, field  # noqa: F401
+import msgspec  # noqa: F401
+from msgspec import field  # noqa: F401
 
 from speclint.shape.structs import Closed, Maybe, Open  # noqa: F401
 
@@ -22,5 +23,5 @@ class Config(Closed, kw_only=True):
     per_file_ignores: Maybe[dict[str, Maybe[list[Maybe[str]]]]] = field(default=None, name='per-file-ignores')
     spec_version: Maybe[dict[str, Maybe[str]]] = field(default=None, name='spec-version')
     strict: Maybe[bool] = None
-    baseline: Maybe[Annotated[str, Meta(min_length=1)]] = None
+    baseline: Maybe[Annotated[str, msgspec.Meta(min_length=1)]] = None
     schemas: Maybe[dict[str, Maybe[str | SchemaChoice]]] = None

@@ -2,19 +2,20 @@
 
 from typing import Annotated, Any, Literal  # noqa: F401
 
-from msgspec import Meta, field  # noqa: F401
+import msgspec  # noqa: F401
+from msgspec import field  # noqa: F401
 
 from speclint.shape.structs import Closed, Maybe, Open  # noqa: F401
 
 
 class Thresholds(Open, kw_only=True):
-    high: Maybe[Annotated[int, Meta(ge=0, le=100)]]
-    low: Maybe[Annotated[int, Meta(ge=0, le=100)]]
+    high: Maybe[Annotated[int, msgspec.Meta(ge=0, le=100)]]
+    low: Maybe[Annotated[int, msgspec.Meta(ge=0, le=100)]]
 
 
 class Position(Open, kw_only=True):
-    line: Maybe[Annotated[int, Meta(ge=1)]]
-    column: Maybe[Annotated[int, Meta(ge=1)]]
+    line: Maybe[Annotated[int, msgspec.Meta(ge=1)]]
+    column: Maybe[Annotated[int, msgspec.Meta(ge=1)]]
 
 
 class Location(Open, kw_only=True):
@@ -65,7 +66,7 @@ class TestFile(Open, kw_only=True):
 
 
 class Branding(Open, kw_only=True):
-    homepage_url: Maybe[Annotated[str, Meta(pattern='(?a)^https?://[A-Za-z0-9.-]+(/[\\w.~/-]*)?\\Z')]] = field(name='homepageUrl')
+    homepage_url: Maybe[Annotated[str, msgspec.Meta(pattern='(?a)^https?://[A-Za-z0-9.-]+(/[\\w.~/-]*)?\\Z')]] = field(name='homepageUrl')
     image_url: Maybe[str] = field(default=None, name='imageUrl')
 
 
@@ -106,7 +107,7 @@ class System(Open, kw_only=True):
 
 
 class MutationReport(Open, kw_only=True):
-    schema_version: Maybe[Annotated[str, Meta(pattern='(?a)^([1-2])(\\.(([1-9]\\d*)|0)){0,2}\\Z')]] = field(name='schemaVersion')
+    schema_version: Maybe[Annotated[str, msgspec.Meta(pattern='(?a)^([1-2])(\\.(([1-9]\\d*)|0)){0,2}\\Z')]] = field(name='schemaVersion')
     thresholds: Maybe[Thresholds]
     project_root: Maybe[str] = field(default=None, name='projectRoot')
     files: Maybe[dict[str, MutatedFile]]

@@ -26,7 +26,8 @@ _ECMA_MEANING = {"$": r"\Z", ".": r"[^\n\r\u2028\u2029]"}
 _IMPORTS = """
 from typing import Annotated, Any, Literal  # noqa: F401
 
-from msgspec import Meta, field  # noqa: F401
+import msgspec  # noqa: F401
+from msgspec import field  # noqa: F401
 
 from speclint.shape.structs import Closed, Maybe, Open  # noqa: F401
 """
@@ -182,7 +183,7 @@ def _constant_keys(schema: Schema) -> set[str]:
 def _bounded(hint: str, schema: Schema, keywords: tuple[str, ...], pattern: str | None = None) -> str:
     bounds = [f"{_BOUNDS[word]}={schema[word]!a}" for word in keywords if word in schema]
     bounds += [f"pattern={pattern!a}"] if pattern else []
-    return f"Annotated[{hint}, Meta({', '.join(bounds)})]" if bounds else hint
+    return f"Annotated[{hint}, msgspec.Meta({', '.join(bounds)})]" if bounds else hint
 
 
 def string_pattern(schema: Schema) -> str | None:

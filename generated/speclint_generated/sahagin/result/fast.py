@@ -2,15 +2,16 @@
 
 from typing import Annotated, Any, Literal  # noqa: F401
 
-from msgspec import Meta, field  # noqa: F401
+import msgspec  # noqa: F401
+from msgspec import field  # noqa: F401
 
 from speclint.shape.structs import Closed, Maybe, Open  # noqa: F401
 
 
 class StackLine(Open, kw_only=True):
     method_key: Maybe[str] = field(name='methodKey')
-    code_body_index: Maybe[Annotated[int, Meta(ge=-2147483648, le=2147483647)]] = field(name='codeBodyIndex')
-    line: Maybe[Annotated[int, Meta(ge=1, le=2147483647)]]
+    code_body_index: Maybe[Annotated[int, msgspec.Meta(ge=-2147483648, le=2147483647)]] = field(name='codeBodyIndex')
+    line: Maybe[Annotated[int, msgspec.Meta(ge=1, le=2147483647)]]
 
 
 class RunFailure(Open, kw_only=True):
@@ -20,14 +21,14 @@ class RunFailure(Open, kw_only=True):
 
 
 class ScreenCapture(Open, kw_only=True):
-    path: Maybe[Annotated[str, Meta(pattern='(?a)^(/|\\\\\\\\|[A-Za-z]:[/\\\\]|\\$\\{inputCaptureRootDirForSahaginInternalTest\\})')]]
+    path: Maybe[Annotated[str, msgspec.Meta(pattern='(?a)^(/|\\\\\\\\|[A-Za-z]:[/\\\\]|\\$\\{inputCaptureRootDirForSahaginInternalTest\\})')]]
     stack_lines: Maybe[list[StackLine]] = field(name='stackLines')
-    execution_time: Maybe[Annotated[int, Meta(ge=-2147483648, le=2147483647)] | None] = field(default=None, name='executionTime')
+    execution_time: Maybe[Annotated[int, msgspec.Meta(ge=-2147483648, le=2147483647)] | None] = field(default=None, name='executionTime')
 
 
 class RunResult(Open, kw_only=True):
     format_version: Maybe[str] = field(name='formatVersion')
     root_method_key: Maybe[str] = field(name='rootMethodKey')
-    execution_time: Maybe[Annotated[int, Meta(ge=-2147483648, le=2147483647)] | None] = field(default=None, name='executionTime')
-    run_failures: Maybe[Annotated[list[RunFailure], Meta(max_length=1)] | None] = field(default=None, name='runFailures')
+    execution_time: Maybe[Annotated[int, msgspec.Meta(ge=-2147483648, le=2147483647)] | None] = field(default=None, name='executionTime')
+    run_failures: Maybe[Annotated[list[RunFailure], msgspec.Meta(max_length=1)] | None] = field(default=None, name='runFailures')
     line_screen_captures: Maybe[list[ScreenCapture] | None] = field(default=None, name='lineScreenCaptures')

@@ -2,7 +2,8 @@
 
 from typing import Annotated, Any, Literal  # noqa: F401
 
-from msgspec import Meta, field  # noqa: F401
+import msgspec  # noqa: F401
+from msgspec import field  # noqa: F401
 
 from speclint.shape.structs import Closed, Maybe, Open  # noqa: F401
 
@@ -28,7 +29,7 @@ class StringLiteral(Open, kw_only=True, tag_field='type', tag='string'):
 
 class ArgumentUse(Open, kw_only=True, tag_field='type', tag='arg'):
     original: Maybe[str]
-    arg_index: Maybe[Annotated[int, Meta(ge=-2147483648, le=2147483647)]] = field(name='argIndex')
+    arg_index: Maybe[Annotated[int, msgspec.Meta(ge=-2147483648, le=2147483647)]] = field(name='argIndex')
 
 
 class LocalVariable(Open, kw_only=True, tag_field='type', tag='localVar'):
@@ -85,8 +86,8 @@ class MethodCall(Open, kw_only=True, tag_field='type', tag='method'):
 
 
 class CodeLine(Open, kw_only=True):
-    start_line: Maybe[Annotated[int, Meta(ge=-2147483648, le=2147483647)]] = field(name='startLine')
-    end_line: Maybe[Annotated[int, Meta(ge=-2147483648, le=2147483647)]] = field(name='endLine')
+    start_line: Maybe[Annotated[int, msgspec.Meta(ge=-2147483648, le=2147483647)]] = field(name='startLine')
+    end_line: Maybe[Annotated[int, msgspec.Meta(ge=-2147483648, le=2147483647)]] = field(name='endLine')
     code: Maybe[StringLiteral | ArgumentUse | MethodCall | FieldAccess | LocalVariable | Assignment | LocalAssignment | ClassInstance | StepLabel | Step | UnknownCode]
 
 
@@ -97,7 +98,7 @@ class SourceMethod(Open, kw_only=True):
     test_doc: Maybe[str | None] = field(default=None, name='testDoc')
     capture: Maybe[Literal['none', 'thisLine', 'stepIn', 'stepInOnly'] | None] = None
     arg_variables: Maybe[list[Maybe[str]] | None] = field(default=None, name='argVariables')
-    var_length_arg_index: Maybe[Annotated[int, Meta(ge=-2147483648, le=2147483647)] | None] = field(default=None, name='varLengthArgIndex')
+    var_length_arg_index: Maybe[Annotated[int, msgspec.Meta(ge=-2147483648, le=2147483647)] | None] = field(default=None, name='varLengthArgIndex')
     code_body: Maybe[list[CodeLine] | None] = field(default=None, name='codeBody')
 
 

@@ -1,20 +1,16 @@
 """A user's JSON Schema as one document that says only what types can hold."""
 
 import json
-import re
 from typing import Any
 from urllib.parse import unquote
 
 import jsonschema_rs
 
+from speclint.codegen.json_flattening import class_name, flattened, reserve
 from speclint.codegen.subschemas import map_subschemas
 from speclint.custom.json_schema import JsonSchemaFormat, draft_of
 
 _SHAPING = {"$ref", "type", "properties", "enum", "const", "items", "allOf", "anyOf", "oneOf"}
-# Names that the generated module needs for itself.
-_TAKEN = {"Any", "Enum", "IntEnum", "Literal", "Model", "StrEnum", "TypeAlias", "Union", "Optional", "None"}
-_TAKEN |= {"True", "False"}
-_LONGEST_NAME = 48
 
 
 def bundle(format: JsonSchemaFormat) -> dict[str, Any]:
@@ -25,14 +21,8 @@ def bundle(format: JsonSchemaFormat) -> dict[str, Any]:
     schema = bundler.convert(root if isinstance(root, dict) else {}, format.registry.resolver(format.root))
     if "$ref" in schema:
         schema = {"allOf": [{"$ref": schema.pop("$ref")}], **schema}
-    return {**schema, "title": schema.get("title") or class_name(stem) or "Document", "$defs": bundler.definitions}
-
-
-def class_name(text: str) -> str | None:
-    name = "".join(word[0].upper() + word[1:] for word in re.findall(r"[A-Za-z0-9]+", text))
-    if not name[:1].isalpha() or len(name) > _LONGEST_NAME:
-        return None
-    return f"{name}Model" if name in _TAKEN else name
+    schema["title"] = schema.get("title") or class_name(stem) or "Document"
+    return flattened(schema, bundler.definitions)
 
 
 class _Bundler:
@@ -64,10 +54,8 @@ class _Bundler:
         key = (f"{target.resolver.base_uri.partition('#')[0]}#{fragment}", json.dumps(target.contents, sort_keys=True))
         if key not in self._references:
             stem = class_name(fragment.rpartition("/")[2] or document.rpartition("/")[2].partition(".")[0]) or "Item"
-            name = next(
-                name for n in range(1, 10**6) if (name := f"{stem}{n if n > 1 else ''}") not in self.definitions
-            )
-            self._references[key], self.definitions[name] = f"#/$defs/{name}", {}
+            name = reserve(self.definitions, stem)
+            self._references[key] = f"#/$defs/{name}"
             contents = target.contents if isinstance(target.contents, dict) else {}
             self.definitions[name] = self.convert(contents, target.resolver, entered=True)
         return self._references[key]

@@ -26,3 +26,7 @@ use_development_environment() {
   use_environment dev --editable "${root}[dev]"
   export PYTHONPATH=$root/scripts
 }
+
+make_peers_environment() {
+  make_environment peers check-jsonschema==0.40.0 jsonschema-rs==0.66.1 cucumber-messages==34.2.0 javaobj-py3==0.6.1
+}

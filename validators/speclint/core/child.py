@@ -17,6 +17,7 @@ _CHUNK = 64 * 1024
 _MEBIBYTE = 1024 * 1024
 _POLL_SECONDS = 0.05  # a child's exit closes no pipe that its own children hold, so it has to be polled for
 _EXIT_SECONDS = 1  # from closing its output to having an exit status
+_LAST_WORDS_SECONDS = 0.25
 _STDERR_BYTES = 256 * 1024  # enough to reach back over a JVM's longest stack trace
 _STDERR_LINES = 5
 _STDERR_CHARACTERS = 600
@@ -85,6 +86,10 @@ class Child:
     def close_input(self) -> None:
         self._stdin.close()
 
+    def hear_out(self) -> None:
+        """Wait a moment before ending a child that has gone wrong, since it may be about to say why."""
+        self._wait(_LAST_WORDS_SECONDS)
+
     def end(self) -> None:
         """Kill whatever is left of the process group. Calling this again does nothing."""
         if self._ended:
@@ -134,11 +139,15 @@ class Child:
         self._errors += _read(self._stderr)
         del self._errors[:-_STDERR_BYTES]
 
-    def _fate(self) -> str:
-        limit = time.monotonic() + _EXIT_SECONDS
+    def _wait(self, seconds: float) -> int | None:
+        """Return the exit status, if there is one in time. Standard output is dropped meanwhile."""
+        limit = time.monotonic() + seconds
         while (status := self._process.poll()) is None and time.monotonic() < limit:
             self._exchange()
-        if status is None:
+        return status
+
+    def _fate(self) -> str:
+        if (status := self._wait(_EXIT_SECONDS)) is None:
             return "closed its output"
         return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
 

@@ -129,6 +129,7 @@ class Driver:
 
         reply = next(self._messages, None)
         if reply is None or self._child.trouble is not None:
+            self._child.hear_out()
             self._stop()
         has_errors = any(finding.severity is Severity.ERROR for finding in self._replies.log.findings[known:])
         if reply is None or has_errors or not reply.sound or reply.kind not in ANSWERS[command.word]:

@@ -3,6 +3,7 @@
 import itertools
 import re
 
+from formats.testeas.oracles import example_findings
 from support import check, write
 
 ORACLE = '<oracle path="oracle">\n{}\n</oracle>'
@@ -27,6 +28,8 @@ def complete(text):
 
 
 def findings(example, folder, **options):
+    if "\nanswer: " in example:
+        return example_findings(example, folder)
     first, *rest = re.split(r"(?m)^# (\S+)\n", example)
     files = dict(zip(rest[::2], rest[1::2], strict=True))
     if first:

@@ -17,7 +17,25 @@ def register(commands: Commands) -> None:
     description = "Start a program, talk to it, and check its replies. No shell is used."
     parser = commands.add_parser("probe", help="check a running program", description=description)
     programs = parser.add_subparsers(title="programs", metavar="PROGRAM", required=True)
+    _register_oracle(programs)
     _register_geneseer(programs)
+
+
+def _register_oracle(programs: Commands) -> None:
+    parser = programs.add_parser(
+        "oracle",
+        help="a TestEAS oracle",
+        usage="%(prog)s CONTEXT --input VALUES [--input VALUES]... [options] [-- COMMAND...]",
+        description="Start the oracle of a TestEAS context, send it steps, and check that it answers each with a line "
+        "of booleans that fits the context. Its setup command is never run.",
+    )
+    parser.set_defaults(command=_oracle)
+    parser.add_argument("context", metavar="CONTEXT", help="the test context, such as tests.xml")
+    # With nargs="*", argparse would settle for no words here as soon as it had read the context.
+    parser.add_argument("program", nargs="+", metavar="COMMAND", help="start this instead").required = False
+    help = "one step: the inputs and then the outputs of the system, such as '3 true'"
+    parser.add_argument("--input", dest="steps", action="append", required=True, metavar="VALUES", help=help)
+    _add_shared_options(parser, timeout=10)
 
 
 def _register_geneseer(programs: Commands) -> None:
@@ -54,6 +72,12 @@ def _method(text: str) -> tuple[str, str | None]:
     if not (test_class and test_method):
         raise argparse.ArgumentTypeError("expected a class and a method, such as shop.CartTest#adds")
     return test_class, test_method
+
+
+def _oracle(options: argparse.Namespace) -> int:
+    from speclint.formats.testeas.probe import probe
+
+    return _run(options, lambda show: probe(options.context, options.steps, options.program, options.timeout, show))
 
 
 def _geneseer(options: argparse.Namespace) -> int:

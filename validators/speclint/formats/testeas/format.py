@@ -16,9 +16,9 @@ class Testeas(Format):
         return is_testeas(source)
 
     def rules(self) -> Sequence[Rule]:
-        from speclint.formats.testeas.rules import agreement, cases, contexts, references, shape, traces
+        from speclint.formats.testeas.rules import agreement, cases, contexts, probe, references, shape, traces
 
-        return rules_in(shape, references, contexts, cases, agreement, traces)
+        return rules_in(shape, references, contexts, cases, agreement, traces, probe)
 
     def check(self, source: Source, run: Run) -> None:
         from speclint.formats.testeas.checker import check_file

@@ -6,13 +6,14 @@ from speclint.core.errors import SpeclintError
 from speclint.core.formats import Format
 from speclint.core.rules import Rule, rules_in
 from speclint.core.wording import either, quote, suggestion
+from speclint.formats.cucumber.format import FORMAT as CUCUMBER
 from speclint.formats.geneseer.format import FORMAT as GENESEER
 from speclint.formats.sahagin.format import FORMAT as SAHAGIN
 from speclint.formats.stryker.format import FORMAT as STRYKER
 from speclint.formats.testeas.format import FORMAT as TESTEAS
 
 # In the order of detection: formats that a file's place or first bytes settle come before those that may read it all.
-FORMATS: tuple[Format, ...] = (SAHAGIN, GENESEER, TESTEAS, STRYKER)
+FORMATS: tuple[Format, ...] = (SAHAGIN, GENESEER, TESTEAS, CUCUMBER, STRYKER)
 CUSTOM = "custom"  # a user's own schema
 
 

@@ -1,0 +1,76 @@
+"""Reading one protobuf envelope from each frame."""
+
+from typing import Any, BinaryIO, TypeAlias
+
+from speclint.core.problems import Key, Locator, Path, Problem, Span
+from speclint.core.run import FileLog
+from speclint.formats.cucumber import shapes
+from speclint.formats.cucumber.protocol import FIRST_SUPPORTED, Basis
+from speclint.formats.cucumber.reader import Reader
+from speclint.formats.cucumber.shapes import ENVELOPE
+from speclint.formats.cucumber.subjects import Faults, Place
+from speclint.syntax.protobuf import Unreadable, frames, varint
+from speclint_generated.cucumber.lenient import Envelope
+
+Frame: TypeAlias = tuple[int, bytes]
+
+
+class BinaryReader(Reader[Frame]):
+    binary = True
+
+    def __init__(self, stream: BinaryIO, log: FileLog) -> None:
+        super().__init__(frames(stream), log)
+        self._fields = shapes.protobuf_schema().find(ENVELOPE).by_number
+        self._data: dict[str, Any] = {}
+        self._located: tuple[Place, Locator] | None = None
+        self._strangers: set[int] = set()
+
+    def read_plain(self) -> Envelope | None:
+        self._data, flaws = shapes.protobuf_schema(self.protocol.release).read_binary(ENVELOPE, self.record[1])
+        return None if flaws else shapes.to_struct(self._data)
+
+    def read(self, faults: Faults) -> Envelope:
+        offset, payload = self.record
+        self._data, _ = shapes.check_protobuf(
+            lambda schema: schema.read_binary(ENVELOPE, payload, offset), self.protocol, faults
+        )
+        if self.protocol.basis is Basis.GUESSED:
+            for problem in faults.errors:
+                problem.hint = f"the stream has no meta message, so it may be from before protocol {FIRST_SUPPORTED}"
+        return shapes.to_struct(self._data)
+
+    def data(self) -> dict[str, Any]:
+        return self._data
+
+    def keys(self) -> list[str]:
+        return list(self.preview(self.record))
+
+    def preview(self, record: Frame) -> dict[str, Any]:
+        field = self._fields.get(_first_number(record[1]))
+        if field is not None and field.key == "meta":
+            return shapes.protobuf_schema().read_binary(ENVELOPE, record[1])[0]
+        return {} if field is None else {field.key: {}}
+
+    def sign_of_antiquity(self) -> Problem | None:
+        """Envelopes had higher field numbers then. One of those may be damage, but two different ones are not."""
+        number = _first_number(self.record[1])
+        if max(self._fields) < number < 2 * max(self._fields) and not self._data:
+            self._strangers.add(number)
+        if len(self._strangers) < 2:
+            return None
+        return Problem(f"its envelopes have fields {' and '.join(map(str, sorted(self._strangers)))}")
+
+    def locate_here(self, at: Path | Key) -> Span:
+        if self._located is None or self._located[0] != self.place:
+            self._located = self.place, shapes.protobuf_schema().binary_locator(ENVELOPE, self.record[1], self.place)
+        return self._located[1].locate(at)
+
+    def beginning(self, place: Place) -> Span:
+        return Span(offset=place)
+
+
+def _first_number(payload: bytes) -> int:
+    try:
+        return varint(payload, 0, len(payload))[0] >> 3
+    except Unreadable:
+        return 0

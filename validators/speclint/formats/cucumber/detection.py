@@ -1,0 +1,75 @@
+"""Recognising a stream and its encoding by the first bytes, even when it is damaged."""
+
+import re
+
+from speclint.core.source import HEAD_BYTES, UTF16_BOMS, Source
+
+_LINES = 20
+_OPENING = re.compile(rb'\s*\{\s*"(\w+)"\s*:\s*\{')
+_UNMISTAKABLE = re.compile(rb"gherkin_?[dD]ocument|test_?(?i:run|run_?hook|case|step)_?(?i:started|finished)")
+# Other JSON has these keys too, so each needs one of its companions beside it.
+_COMPANIONS = {
+    b"meta": rb'\A[^{]*\{[^{]*\{\s*"protocolVersion"\s*:\s*(?!"\d{4}-)|"cpu"\s*:\s*\{\s*"name"',
+    b"source": rb'x\.cucumber\.gherkin|"uri"\s*:\s*"[^"]*\.feature(\.md)?"',
+    b"pickle": rb'"astNodeIds"',
+    b"stepDefinition": rb'"sourceReference"',
+    b"hook": rb'"sourceReference"',
+    b"parameterType": rb'"regularExpressions"',
+    b"parseError": rb'"uri"\s*:\s*"[^"]*\.feature(\.md)?"',
+    b"testCase": rb'"pickleId"',
+    b"attachment": rb'"testCaseStartedId"',
+}
+_BINARY_MARK = rb"(?s)\x8a\x01.{1,2}\x0a.\d+\.\d+\.\d|\.feature(\.md)?[\x12\x1a]|text/x\.cucumber\.gherkin"
+_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1a]")
+
+
+def is_stream(source: Source) -> bool:
+    if _begins_with_a_frame(source.head):
+        return re.search(_BINARY_MARK, source.head) is not None
+    head = source.text_head
+    lines = [line for line in head.lstrip().split(b"\n", _LINES)[:_LINES] if line.strip()]
+    if not lines:
+        return False
+    if lines[0].strip() == b"{":  # indented over many lines, which is a fault
+        return head.lstrip(b"{ \t\r\n").startswith(b'"meta"') and b'"protocolVersion"' in head and _is_message(head)
+    if len(lines[0]) > HEAD_BYTES // 2 and re.match(rb'\{\s*"source"\s*:\s*\{\s*"data"', lines[0]):
+        return b"Scenario" in head or _is_message(lines[0])
+    # Where something else wrote the first lines, the messages must outnumber them: a manual may quote a few.
+    whole = (line for line in lines if _is_message(line) and line.rstrip().endswith(b"}"))
+    return _is_message(lines[0]) or sum(not line[:1].isspace() for line in whole) * 2 > len(lines)
+
+
+def is_binary(source: Source) -> bool:
+    """Tell the encodings apart. The first byte cannot: a frame of 123 bytes begins with a brace."""
+    head = source.head
+    if _begins_with_a_frame(head):
+        return True
+    if head.startswith(UTF16_BOMS) or _OPENING.search(head):
+        return False
+    return _CONTROL_BYTE.search(head, 0, 256) is not None or not source.text_head[:2].isascii()
+
+
+def _is_message(line: bytes) -> bool:
+    opening = _OPENING.match(line)
+    if opening is None:
+        return False
+    if opening[1] in _COMPANIONS:
+        return re.search(_COMPANIONS[opening[1]], line) is not None
+    return _UNMISTAKABLE.fullmatch(opening[1]) is not None
+
+
+def _begins_with_a_frame(head: bytes) -> bool:
+    """Whether there is a length, and then a single length-delimited field that fills it exactly."""
+    size, start = _varint(head, 0)
+    tag, at = _varint(head, start)
+    inner_size, at = _varint(head, at)
+    return tag > 7 and tag & 7 == 2 and at <= len(head) and at + inner_size == start + size
+
+
+def _varint(data: bytes, at: int) -> tuple[int, int]:
+    value = 0
+    for index, byte in enumerate(data[at : at + 5]):
+        value |= (byte & 0x7F) << 7 * index
+        if byte < 0x80:
+            return value, at + index + 1
+    return 0, len(data) + 1

@@ -1,0 +1,169 @@
+"""The messages that say what is to be run: documents, pickles, step definitions, hooks and test cases."""
+
+from collections.abc import Sequence
+
+from speclint.core.problems import Path
+from speclint.formats.cucumber.ledger import Ledger
+from speclint.formats.cucumber.reader import AnyReader
+from speclint.formats.cucumber.rules import ids, plan
+from speclint.formats.cucumber.subjects import Case, Kind, Place
+from speclint_generated.cucumber import lenient as messages
+
+
+class Plan:
+    """Keeps of each message only what later ones are compared with."""
+
+    def __init__(self, reader: AnyReader, ledger: Ledger) -> None:
+        self.cases: dict[str | None, Case | None] = {}  # `None` where a fault leaves the steps in doubt
+        self._reader = reader
+        self._ledger = ledger
+        self._pickles: dict[str | None, tuple[Place, list[str | None]] | None] = {}
+        self._hooks: dict[str | None, tuple[Place, str]] = {}  # those that state their type
+
+    def source(self, source: messages.Source) -> None:
+        self._ledger.define(Kind.SOURCE, source.uri, "source", source.uri)
+
+    def document(self, document: messages.GherkinDocument) -> None:
+        if self._ledger.define(Kind.DOCUMENT, document.uri or None, "gherkinDocument", document):
+            self._ledger.refer(Kind.SOURCE, document.uri or None, ("gherkinDocument", "uri"))
+            if document.feature is not None:
+                self._group(document.feature, ("gherkinDocument", "feature"))
+
+    def _group(self, group: messages.Feature | messages.Rule, path: Path) -> None:
+        ledger = self._ledger
+        ledger.define_parts(Kind.TAG, group.tags, (*path, "tags"))
+        children: Sequence[messages.FeatureChild | messages.RuleChild] = group.children or ()
+        for index, child in enumerate(children):
+            if (rule := getattr(child, "rule", None)) is not None:
+                ledger.define_part(Kind.RULE, rule.id, at := (*path, "children", index, "rule"))
+                self._group(rule, at)
+            if (background := child.background) is not None:
+                ledger.define_part(Kind.BACKGROUND, background.id, at := (*path, "children", index, "background"))
+                self._steps(background.steps, at)
+            if (scenario := child.scenario) is not None:
+                self._scenario(scenario, (*path, "children", index, "scenario"))
+
+    def _scenario(self, scenario: messages.Scenario, path: Path) -> None:
+        ledger = self._ledger
+        ledger.define_part(Kind.SCENARIO, scenario.id, path)
+        if scenario.tags:
+            ledger.define_parts(Kind.TAG, scenario.tags, (*path, "tags"))
+        self._steps(scenario.steps, path)
+        for index, examples in enumerate(scenario.examples or ()):
+            ledger.define_part(Kind.EXAMPLES, examples.id, at := (*path, "examples", index))
+            ledger.define_parts(Kind.TAG, examples.tags, (*at, "tags"))
+            if examples.table_header is not None:
+                ledger.define_part(Kind.ROW, examples.table_header.id, (*at, "tableHeader"))
+            ledger.define_parts(Kind.EXAMPLES_ROW, examples.table_body, (*at, "tableBody"))
+
+    def _steps(self, steps: list[messages.Step] | None, path: Path) -> None:
+        self._ledger.define_parts(Kind.STEP, steps, (*path, "steps"))
+        for index, step in enumerate(steps or ()):
+            if step.data_table is not None:
+                self._ledger.define_parts(Kind.ROW, step.data_table.rows, (*path, "steps", index, "dataTable", "rows"))
+
+    def pickle(self, pickle: messages.Pickle) -> None:
+        ledger, steps = self._ledger, pickle.steps
+        if not ledger.define(Kind.PICKLE, pickle.id, "pickle", pickle):
+            return
+        ledger.define_parts(Kind.PICKLE_STEP, steps, ("pickle", "steps"))
+        step_ids = [step.id for step in steps or ()]
+        is_sure = steps is not None and pickle.id not in self._pickles and _are_distinct(step_ids)
+        self._pickles[pickle.id] = (self._reader.place, step_ids) if is_sure else None
+        if not ledger.refer(Kind.DOCUMENT, pickle.uri, ("pickle", "uri")):
+            return
+        self._nodes(Kind.SCENARIO, pickle.ast_node_ids, ("pickle",))
+        find, step_kind = ledger.find, Kind.STEP
+        for index, step in enumerate(steps or ()):
+            if (nodes := step.ast_node_ids) and (len(nodes) > 1 or find(step_kind, nodes[0]) is None):
+                self._nodes(step_kind, nodes, ("pickle", "steps", index))
+        for index, tag in enumerate(pickle.tags or ()):
+            ledger.refer(Kind.TAG, tag.ast_node_id, ("pickle", "tags", index, "astNodeId"))
+
+    def _nodes(self, first: Kind, nodes: list[str | None] | None, path: Path) -> None:
+        for index, id in enumerate(nodes or ()):
+            self._ledger.refer(Kind.EXAMPLES_ROW if index else first, id, (*path, "astNodeIds", index))
+
+    def step_definition(self, definition: messages.StepDefinition) -> None:
+        self._ledger.define(Kind.STEP_DEFINITION, definition.id, "stepDefinition", definition)
+
+    def parameter_type(self, parameter_type: messages.ParameterType) -> None:
+        self._ledger.define(Kind.PARAMETER_TYPE, parameter_type.id, "parameterType", parameter_type)
+
+    def suggestion(self, suggestion: messages.Suggestion) -> None:
+        self._ledger.define(Kind.SUGGESTION, suggestion.id, "suggestion", suggestion)
+        self._ledger.refer(Kind.PICKLE_STEP, suggestion.pickle_step_id, ("suggestion", "pickleStepId"))
+
+    def hook(self, hook: messages.Hook) -> None:
+        if self._ledger.define(Kind.HOOK, hook.id, "hook", hook) and hook.type is not None:
+            self._hooks.setdefault(hook.id, (self._reader.place, hook.type))
+
+    def use_hook(self, id: str | None, path: Path) -> None:
+        if self._ledger.refer(Kind.HOOK, id, path) and id in self._hooks:
+            self._reader.report(plan.misused_hook, path, *self._hooks[id])
+
+    def test_case(self, case: messages.TestCase) -> None:
+        ledger, steps = self._ledger, case.test_steps or []
+        if not ledger.define(Kind.TEST_CASE, case.id, "testCase", case):
+            return
+        ledger.define_parts(Kind.TEST_STEP, steps, ("testCase", "testSteps"))
+        if case.test_run_started_id:
+            ledger.refer(Kind.RUN, case.test_run_started_id, ("testCase", "testRunStartedId"))
+        self._compare_with_pickle(case, steps)
+
+        matches: dict[str, int | None] = {}
+        hooks = set()
+        find, definition_kind = ledger.find, Kind.STEP_DEFINITION
+        for index, step in enumerate(steps):
+            id, definitions, arguments = step.id or "", step.step_definition_ids, step.step_match_arguments_lists
+            if step.hook_id or not step.pickle_step_id:
+                self._hook_step(step, ("testCase", "testSteps", index))
+                hooks.add(id)
+            matches[id] = None if definitions is None or id in hooks else len(definitions)
+            for definition in definitions or ():
+                if find(definition_kind, definition) is None:
+                    self._refer_to_definitions(definitions or [], ("testCase", "testSteps", index))
+                    break
+            if definitions is not None and len(definitions) != len(arguments or ()):
+                self._reader.report(plan.mismatched_argument_lists, step, ("testCase", "testSteps", index))
+        is_sure = case.test_steps is not None and case.id not in self.cases
+        is_sure = is_sure and len(matches) == len(steps) and "" not in matches
+        self.cases[case.id] = Case(self._reader.place, list(matches), matches, hooks) if is_sure else None
+
+    def _refer_to_definitions(self, definitions: list[str | None], path: Path) -> None:
+        for index, id in enumerate(definitions):
+            self._ledger.refer(Kind.STEP_DEFINITION, id, (*path, "stepDefinitionIds", index))
+
+    def _hook_step(self, step: messages.TestStep, path: Path) -> None:
+        if step.hook_id:
+            self.use_hook(step.hook_id, (*path, "hookId"))
+        if step.hook_id or not self._reader.faulty:
+            self._reader.report(plan.unclear_step_kind, step, path)
+
+    def _compare_with_pickle(self, case: messages.TestCase, steps: list[messages.TestStep]) -> None:
+        ledger = self._ledger
+        used = [step.pickle_step_id for step in steps if step.pickle_step_id]
+        pickle = self._pickles.get(case.pickle_id) if case.pickle_id else None
+        if pickle is not None and used == pickle[1]:
+            return
+        is_known = ledger.refer(Kind.PICKLE, case.pickle_id, ("testCase", "pickleId"))
+        own, all_own, said = set(pickle[1] if pickle else ()), True, set()
+        for index, step in enumerate(steps):
+            id, path = step.pickle_step_id, ("testCase", "testSteps", index, "pickleStepId")
+            if not id or id in own:
+                continue
+            all_own = False
+            if not is_known and case.pickle_id:
+                ledger.refer(Kind.PICKLE_STEP, id, path, part_of=(Kind.PICKLE, case.pickle_id))
+            elif pickle is not None and ledger.refer(Kind.PICKLE_STEP, id, path):
+                owner = ledger.find(Kind.PICKLE_STEP, id)
+                if owner is not None and owner.place not in said:
+                    said.add(owner.place)
+                    self._reader.report(ids.foreign_step, id, path, owner, pickle[0])
+        is_clear = all(bool(step.hook_id) != bool(step.pickle_step_id) for step in steps)
+        if pickle is not None and all_own and is_clear and not self._reader.faulty:
+            self._reader.report(plan.steps_differ_from_pickle, used, pickle[1], pickle[0])
+
+
+def _are_distinct(ids: list[str | None]) -> bool:
+    return all(ids) and len(set(ids)) == len(ids)

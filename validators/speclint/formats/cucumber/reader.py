@@ -1,0 +1,114 @@
+"""What the checker needs of either encoding."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any, Generic, TypeVar
+
+from speclint.core.problems import At, Key, Malformed, Path, Problem, Span
+from speclint.core.rules import Rule
+from speclint.core.run import FileLog
+from speclint.formats.cucumber.protocol import Protocol, choose
+from speclint.formats.cucumber.subjects import Faults, Place
+from speclint_generated.cucumber.lenient import Envelope
+
+Record = TypeVar("Record", tuple[int, bytes], tuple[int, int, bytes])  # its place comes first, and its bytes last
+
+_LOOKAHEAD_BYTES = 4 * 1024 * 1024
+_LOOKAHEAD_RECORDS = 2000
+
+
+class Reader(ABC, Generic[Record]):
+    """Stands at one line or frame at a time. Paths are located in that one, unless they come from `earlier`."""
+
+    binary: bool
+    record: Record
+    protocol: Protocol
+
+    def __init__(self, records: Iterator[Record], log: FileLog) -> None:
+        self.place: Place = 0
+        self.log = log
+        self.faulty: set[At] = set()  # where the current envelope has faults of shape
+        self._records: Iterator[Record] = records
+        self._ahead: deque[Record] = deque()
+        self._failure: Malformed | None = None
+
+    def __iter__(self) -> Iterator[Record]:
+        """Move from record to record. Raises `Malformed` where the next one cannot be found."""
+        ahead = self._ahead
+        for record in self._records:
+            self.record, self.place = record, record[0]
+            yield record
+            while ahead:
+                self.record = record = ahead.popleft()
+                self.place = record[0]
+                yield record
+        if self._failure is not None:
+            raise self._failure
+
+    def report(self, rule: Rule, *subject: object) -> None:
+        for problem in rule.check(*subject) or ():
+            if problem.at not in self.faulty:
+                self.log.add(rule, problem)
+
+    def locate(self, at: Path | Key) -> Span:
+        if isinstance(at, tuple) and at and isinstance(at[0], int):
+            return self.beginning(at[0])
+        return self.locate_here(at)
+
+    def choose_protocol(self) -> Protocol:
+        """Choose by this record and as many of the next as it takes."""
+        return choose(map(self.preview, self._upcoming()), binary=self.binary)
+
+    def _upcoming(self) -> Iterator[Record]:
+        size = 0
+        for number, record in enumerate(chain([self.record], self._ahead.copy(), self._read_ahead())):
+            yield record
+            size += len(record[-1])
+            if size > _LOOKAHEAD_BYTES or number > _LOOKAHEAD_RECORDS:
+                return
+
+    def _read_ahead(self) -> Iterator[Record]:
+        try:
+            for record in self._records:
+                self._ahead.append(record)
+                yield record
+        except Malformed as failure:
+            self._failure = failure
+
+    def use(self, protocol: Protocol) -> None:
+        self.protocol = protocol
+
+    @abstractmethod
+    def read_plain(self) -> Envelope | None:
+        """Return the envelope if it plainly has no fault of shape. Nearly all the time is spent here."""
+
+    @abstractmethod
+    def read(self, faults: Faults) -> Envelope:
+        """Return all that can be read of the envelope, and note its faults. Raises `Malformed` if nothing can."""
+
+    @abstractmethod
+    def data(self) -> dict[str, Any]:
+        """Return the envelope that was read as plain data, which the caller may use up."""
+
+    @abstractmethod
+    def keys(self) -> list[str]:
+        """Return which messages the record seems to hold, without a need for it to be sound."""
+
+    @abstractmethod
+    def preview(self, record: Record) -> dict[str, Any]:
+        """Return as much of an unchecked record as says anything about its version."""
+
+    @abstractmethod
+    def sign_of_antiquity(self) -> Problem | None:
+        """Return what shows that a stream without `meta` is from before protocol 12, if the record just read does."""
+
+    @abstractmethod
+    def locate_here(self, at: Path | Key) -> Span: ...
+
+    @abstractmethod
+    def beginning(self, place: Place) -> Span: ...
+
+
+AnyReader = Reader[Any]

@@ -1,0 +1,77 @@
+"""Rules on attachments."""
+
+import binascii
+import re
+from collections.abc import Iterator
+
+from speclint.core.findings import Severity
+from speclint.core.problems import Problem
+from speclint.core.rules import rule
+from speclint.core.wording import quote
+from speclint.formats.cucumber.subjects import Place, earlier
+from speclint_generated.cucumber.lenient import Attachment
+
+_MEDIA_TYPE = re.compile(r"[\w!#$&^.+-]++/[\w!#$&^.+-]++\s*+(;|\Z)", re.ASCII)
+_NOT_BASE64 = re.compile(r"[^A-Za-z0-9+/=]")
+
+
+@rule("cucumber/invalid-base64", Severity.ERROR)
+def invalid_base64(attachment: Attachment) -> Iterator[Problem]:
+    """The body of a BASE64 attachment is not padded, standard base64 on one line.
+
+    Strict decoders, such as Java's, throw on it, and a report shows a broken image.
+
+    Bad:
+        {"attachment": {"contentEncoding": "BASE64", "body": "data:image/png;base64,iVBORw=="}}
+
+    Good:
+        {"attachment": {"contentEncoding": "BASE64", "body": "iVBORw=="}}
+    """
+    body = attachment.body
+    if attachment.content_encoding == "BASE64" and body is not None and not _is_base64(body):
+        stray = _NOT_BASE64.search(body)
+        flaw = f"it holds {quote(stray[0])}" if stray else "its length or its padding is wrong"
+        hint = 'leave out the "data:" prefix, up to the comma' if body.startswith("data:") else None
+        yield Problem(f"contentEncoding is BASE64, but the body is not base64: {flaw}", ("attachment", "body"), hint)
+
+
+def _is_base64(text: str) -> bool:
+    try:
+        binascii.a2b_base64(text, strict_mode=True)
+    except ValueError:
+        return False
+    return len(text) % 4 == 0 and not text.endswith("===")  # Python 3.11 lets surplus padding through
+
+
+@rule("cucumber/malformed-media-type", Severity.WARNING)
+def malformed_media_type(key: str, media_type: str | None) -> Iterator[Problem]:
+    """An attachment's media type is not of the form `type/subtype`.
+
+    Reports choose by it how to show the attachment.
+
+    Bad:
+        {"attachment": {"mediaType": "png"}}
+
+    Good:
+        {"attachment": {"mediaType": "image/png"}}
+    """
+    if media_type is not None and not _MEDIA_TYPE.match(media_type):
+        yield Problem(f'mediaType is {quote(media_type)}; expected one like "image/png"', (key, "mediaType"))
+
+
+@rule("cucumber/stray-attachment", Severity.WARNING)
+def stray_attachment(key: str, when: str, label: str, other: Place) -> Iterator[Problem]:
+    """An attachment comes while the step, the attempt, the hook or the run that it belongs to is not running.
+
+    A consumer that reports each result as it arrives leaves the attachment out. The usual cause is an `attach` call
+    that was not awaited.
+
+    Bad:
+        {"testStepFinished": {"testStepId": "s1"}}
+        {"attachment": {"testStepId": "s1"}}
+
+    Good:
+        {"attachment": {"testStepId": "s1"}}
+        {"testStepFinished": {"testStepId": "s1"}}
+    """
+    yield Problem(f"the attachment comes {when}", (key,), related=((label, earlier(other)),))

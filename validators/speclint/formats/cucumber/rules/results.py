@@ -1,0 +1,123 @@
+"""Rules on the results of steps, and on retries."""
+
+from collections.abc import Iterator
+
+from speclint.core.findings import Severity
+from speclint.core.problems import Path, Problem
+from speclint.core.rules import rule
+from speclint.core.wording import count, describe
+from speclint.formats.cucumber.subjects import Attempt, Case, Place, earlier
+
+_STATUS = ("testStepFinished", "testStepResult", "status")
+_EXECUTED = ("PASSED", "PENDING", "FAILED")
+
+
+@rule("cucumber/status-contradicts-definitions", Severity.WARNING)
+def status_contradicts_definitions(status: str | None, matches: int, case: Case) -> Iterator[Problem]:
+    """A step's status does not fit the number of definitions that match it.
+
+    With none it is UNDEFINED, with several AMBIGUOUS, and with one it is neither; any step may be SKIPPED. Reports
+    list the wrong definitions otherwise. A run that has no step definitions at all is not reported.
+
+    Bad:
+        {"testCase": {"testSteps": [{"stepDefinitionIds": []}]}}
+        ...
+        {"testStepFinished": {"testStepResult": {"status": "PASSED"}}}
+
+    Good:
+        {"testCase": {"testSteps": [{"stepDefinitionIds": []}]}}
+        ...
+        {"testStepFinished": {"testStepResult": {"status": "UNDEFINED"}}}
+    """
+    expected = _EXECUTED if matches == 1 else ("AMBIGUOUS",) if matches else ("UNDEFINED",)
+    if status not in (*expected, "SKIPPED", "UNKNOWN", None):
+        message = f"the step is {status}, but its test case lists {count(matches, 'matching definition')}"
+        hint = None if matches == 1 else f"expected {expected[0]} or SKIPPED"
+        yield Problem(message, _STATUS, hint, (("the test case", earlier(case.place)),))
+
+
+@rule("cucumber/unknown-status", Severity.WARNING)
+def unknown_status(result: Path) -> Iterator[Problem]:
+    """A step or a hook finishes with the status UNKNOWN.
+
+    That is the status of something that has not finished yet. Up to protocol 15 it is also how a missing one shows.
+
+    Bad:
+        {"testStepFinished": {"testStepResult": {"status": "UNKNOWN"}}}
+
+    Good:
+        {"testStepFinished": {"testStepResult": {"status": "SKIPPED"}}}
+    """
+    yield Problem("the final status is UNKNOWN; expected one that says how it ended", (*result, "status"))
+
+
+@rule("cucumber/step-after-failure", Severity.WARNING)
+def step_after_failure(status: str | None, halt: str, place: Place) -> Iterator[Problem]:
+    """A step of a scenario was run after an earlier one had not passed.
+
+    Cucumber skips the rest of a scenario then, and only hooks still run. Reports take the first such step for the
+    scenario's outcome.
+
+    Bad:
+        {"testStepFinished": {"testStepId": "s1", "testStepResult": {"status": "FAILED"}}}
+        {"testStepStarted": {"testStepId": "s2"}}
+        {"testStepFinished": {"testStepId": "s2", "testStepResult": {"status": "PASSED"}}}
+
+    Good:
+        {"testStepFinished": {"testStepId": "s1", "testStepResult": {"status": "FAILED"}}}
+        {"testStepStarted": {"testStepId": "s2"}}
+        {"testStepFinished": {"testStepId": "s2", "testStepResult": {"status": "SKIPPED"}}}
+    """
+    if status in _EXECUTED:
+        message = f"the step is {status} although an earlier one was {halt}; expected SKIPPED"
+        yield Problem(message, _STATUS, related=(("the earlier step", earlier(place)),))
+
+
+@rule("cucumber/misnumbered-attempt", Severity.WARNING)
+def misnumbered_attempt(attempt: Attempt, previous: Attempt | None) -> Iterator[Problem]:
+    """The attempts at a test case are not numbered 0, 1, 2 and so on.
+
+    Reports take an attempt above 0 for a retry, and mark the scenario as flaky. Cucumber for Ruby counts from 1.
+
+    Bad:
+        {"testCaseStarted": {"attempt": 1}}
+
+    Good:
+        {"testCaseStarted": {"attempt": 0}}
+    """
+    at, number = ("testCaseStarted", "attempt"), attempt.number
+    if number is not None and previous is None and number != 0:
+        yield Problem(f"the first attempt at the test case has the number {describe(number)}; expected 0", at)
+    elif number is not None and previous is not None and previous.number is not None and number != previous.number + 1:
+        message = f"attempt {describe(number)} follows attempt {describe(previous.number)}; expected the next number"
+        yield Problem(message, at, related=(("the attempt before", earlier(previous.start.place)),))
+
+
+@rule("cucumber/inconsistent-retry", Severity.WARNING)
+def inconsistent_retry(attempt: Attempt, retry: Attempt | None) -> Iterator[Problem]:
+    """A retry is announced and never comes, comes unannounced or too early, or repeats an attempt that did not fail.
+
+    Consumers count only the attempts without `willBeRetried`, so the scenario is counted twice or not at all.
+
+    Bad:
+        {"testCaseFinished": {"willBeRetried": true}}
+        {"testRunFinished": {}}
+
+    Good:
+        {"testCaseFinished": {"willBeRetried": false}}
+        {"testRunFinished": {}}
+    """
+    if retry is None:
+        if attempt.retry_flag is not None:
+            yield Problem("willBeRetried is true, but the run has no further attempt", attempt.retry_flag)
+        return
+    if attempt.end is None:
+        flaw = "is still running"
+    elif attempt.will_be_retried is False:
+        flaw = "did not set willBeRetried"
+    elif attempt.setbacks.keys() <= {"SKIPPED"} and not attempt.incomplete:
+        flaw = "did not fail"
+    else:
+        return
+    related = (("the attempt before", earlier(attempt.end or attempt.start.place)),)
+    yield Problem(f"the test case is retried, but the attempt before {flaw}", ("testCaseStarted",), related=related)

@@ -1,0 +1,163 @@
+"""Rules on a run as a whole."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from speclint.core.findings import Severity
+from speclint.core.problems import Problem, Span
+from speclint.core.rules import rule
+from speclint.formats.cucumber.subjects import Attempt, Place, Start, earlier
+from speclint_generated.cucumber.lenient import TestRunFinished
+
+_SUCCESS = ("testRunFinished", "success")
+_AGAINST_SUCCESS = {"FAILED": None, "AMBIGUOUS": Severity.WARNING, "UNDEFINED": Severity.INFO, "PENDING": Severity.INFO}
+_SHOWN = 3
+
+
+@rule("cucumber/contradicted-success", Severity.ERROR)
+def contradicted_success(
+    finish: TestRunFinished, last_attempts: Iterable[Attempt], hooks: dict[str, Place]
+) -> Iterator[Problem]:
+    """A run claims success although a hook, or the last attempt at a test case, failed.
+
+    A pipeline that trusts `success` passes a broken build. cucumber-js 8 to 10 writes this under `--parallel`. Beside
+    an AMBIGUOUS step it is only a warning, since a dry run allows that. Beside an UNDEFINED or PENDING one it is an
+    info, since `--no-strict` does.
+
+    Bad:
+        {"testStepFinished": {"testStepResult": {"status": "FAILED"}}}
+        ...
+        {"testRunFinished": {"success": true}}
+
+    Good:
+        {"testStepFinished": {"testStepResult": {"status": "FAILED"}}}
+        ...
+        {"testRunFinished": {"success": false}}
+    """
+    if not finish.success:
+        return
+    outcomes = [("step", attempt.setbacks) for attempt in last_attempts if attempt.setbacks] + [("hook", hooks)]
+    for status, severity in _AGAINST_SUCCESS.items():
+        if found := [(what, setbacks[status]) for what, setbacks in outcomes if status in setbacks]:
+            related = tuple((f"this {what} is {status}", earlier(place)) for what, place in found[:_SHOWN])
+            yield Problem(
+                f"success is true, but a {found[0][0]} is {status}", _SUCCESS, None, related, severity=severity
+            )
+            return
+
+
+@rule("cucumber/unexplained-failure", Severity.WARNING)
+def unexplained_failure(
+    finish: TestRunFinished, attempts: Iterable[Attempt], hooks: dict[str, Place]
+) -> Iterator[Problem]:
+    """A run reports failure, but nothing in it went wrong and it gives no reason.
+
+    Reports show a red run in which every scenario is green. Before protocol 16 producers did not set `success`, so
+    those streams are not reported.
+
+    Bad:
+        {"testRunFinished": {"success": false}}
+
+    Good:
+        {"testRunFinished": {"success": false, "message": "coverage is below 80%"}}
+    """
+    if finish.success is not False or finish.message or finish.exception or hooks.keys() - {"SKIPPED"}:
+        return
+    if not any(attempt.incomplete or attempt.setbacks.keys() - {"SKIPPED"} for attempt in attempts):
+        hint = "set success to true, or say why in message or exception"
+        yield Problem("success is false, but no step or hook went wrong", _SUCCESS, hint)
+
+
+@rule("cucumber/truncated-run", Severity.ERROR)
+def truncated_run(last: Place, start: Start, running: Iterable[Attempt]) -> Iterator[Problem]:
+    """A run starts and never finishes.
+
+    The results after that point are lost, and a report of the rest may look green. For a stream that is still being
+    written, ignore this rule: an unfinished last line or frame is then passed over too.
+
+    Bad:
+        {"meta": {}}
+        ...
+        {"testStepStarted": {}}
+        <EOF>
+
+    Good:
+        {"meta": {}}
+        ...
+        {"testRunFinished": {}}
+        <EOF>
+    """
+    related = [("this attempt never finishes", earlier(each.start.place)) for each in islice(running, _SHOWN)]
+    yield Problem(
+        "the run ends here, without a testRunFinished message",
+        earlier(last),
+        "the test process may have crashed, or exited before the stream was flushed",
+        (("the run starts here", earlier(start.place)), *related),
+    )
+
+
+@rule("cucumber/missing-run", Severity.WARNING)
+def missing_run(last: Place) -> Iterator[Problem]:
+    """A stream has `meta`, but no run and no parse error to explain that.
+
+    Cucumber stopped early, and a report of the stream shows no failure. cucumber-js 10 does this when a BeforeAll hook
+    throws.
+
+    Bad:
+        {"meta": {}}
+        {"source": {}}
+        <EOF>
+
+    Good:
+        {"meta": {}}
+        {"source": {}}
+        {"parseError": {}}
+        <EOF>
+    """
+    yield Problem("the messages end here, before any run has started", earlier(last), "see the test tool's own output")
+
+
+@rule("cucumber/empty-run", Severity.WARNING)
+def empty_run(start: Start) -> Iterator[Problem]:
+    """A stream has nothing but the start and the finish of a run.
+
+    The other messages were probably lost. A run that has `meta` and no test cases is not reported: a filter may match
+    no scenario.
+
+    Bad:
+        {"testRunStarted": {}}
+        {"testRunFinished": {}}
+        <EOF>
+
+    Good:
+        {"meta": {}}
+        {"testRunStarted": {}}
+        {"testRunFinished": {}}
+        <EOF>
+    """
+    related = (("the run starts here", earlier(start.place)),)
+    yield Problem("the run holds nothing, not even a meta message", ("testRunFinished",), related=related)
+
+
+@rule("cucumber/joined-runs", Severity.INFO)
+def joined_runs(start: Span) -> Iterator[Problem]:
+    """A stream holds several runs, one after another.
+
+    That is what joining the files of shards gives. speclint judges each run apart, but most consumers expect one, and
+    mix up ids that the runs share.
+
+    Bad:
+        {"meta": {}}
+        ...
+        {"testRunFinished": {}}
+        {"meta": {}}
+        ...
+        <EOF>
+
+    Good:
+        {"meta": {}}
+        ...
+        {"testRunFinished": {}}
+        <EOF>
+    """
+    yield Problem("another run begins here, and is judged on its own", start)

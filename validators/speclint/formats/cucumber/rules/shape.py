@@ -1,0 +1,181 @@
+"""Rules on how one envelope is written."""
+
+import re
+from collections.abc import Iterator
+
+from speclint.core.findings import Severity
+from speclint.core.problems import Fix, Key, Problem
+from speclint.core.rules import rule, syntax_rule
+from speclint.core.wording import describe, quote, suggestion
+from speclint.formats.cucumber.shapes import MESSAGE_KEYS
+from speclint.formats.cucumber.subjects import Faults
+from speclint.shape.violations import name_of
+
+syntax = syntax_rule(
+    "cucumber",
+    """A line is not JSON, a binary message is cut off, or the stream passes one of speclint's limits.
+
+    The official readers stop at such a line. speclint checks the lines after it, and does not blame them for the
+    message that was lost. The usual causes are a run that was stopped, and test output that shares standard output
+    with the message formatter.
+
+    Bad:
+        {"testRunStarted": {}}
+        Starting the browser
+        {"testCase": {}}
+
+    Good:
+        {"testRunStarted": {}}
+        {"testCase": {}}
+    """,
+)
+
+
+@rule("cucumber/schema", Severity.ERROR)
+def schema(faults: Faults) -> list[Problem]:
+    """A field is missing, is unknown, or has a value that the stream's version of the protocol does not allow.
+
+    Typed readers reject the message, and JavaScript ones carry the wrong value into their reports. In a binary stream
+    this covers a wrong wire type, text that is not UTF-8 and two members of one oneof. Under `--spec-version`, every
+    field that the version lacks is reported here.
+
+    Bad:
+        {"testRunStarted": {"timestamp": "2026-03-01T09:00:00Z"}}
+
+    Good:
+        {"testRunStarted": {"timestamp": {"seconds": 1772355600, "nanos": 0}}}
+    """
+    return faults.errors
+
+
+@rule("cucumber/malformed-envelope", Severity.ERROR)
+def malformed_envelope(faults: Faults) -> Iterator[Problem]:
+    """An envelope holds no message, or more than one.
+
+    Consumers pass over an empty envelope, and most see only one message of a double one. A JSON log line in the
+    stream is reported here too.
+
+    Bad:
+        {"testRunStarted": {}}
+        {"level": "info", "text": "browser started"}
+
+    Good:
+        {"testRunStarted": {}}
+    """
+    if len(faults.messages) > 1:
+        first, second, *_ = faults.messages
+        message = f"the envelope holds both {first} and {second}; expected one message"
+        yield Problem(message, Key((second,)), "give each an envelope of its own", (("the first", Key((first,))),))
+    elif faults.strangers:
+        name, at = faults.strangers[0]
+        if name.isdecimal() and not isinstance(at, Key):
+            yield Problem(f"the envelope holds no message: no type of message has the field number {name}", at)
+        else:
+            guess = suggestion(name, MESSAGE_KEYS)
+            hint = None if guess else "did something else write here? Give the message formatter a file of its own"
+            yield Problem(f"the envelope holds no message: {quote(name)} is not a type of message{guess}", at, hint)
+    elif faults.strangers is not None:
+        yield Problem("the envelope is empty; expected one message")
+
+
+@rule("cucumber/duplicate-key", Severity.ERROR)
+def duplicate_key(faults: Faults) -> list[Problem]:
+    """An object has the same key twice.
+
+    JSON parsers keep the last value and drop the first without a word.
+
+    Bad:
+        {"source": {"uri": "a.feature", "uri": "b.feature", "data": "", "mediaType": "text/x.cucumber.gherkin+plain"}}
+        <EOF>
+
+    Good:
+        {"source": {"uri": "b.feature", "data": "", "mediaType": "text/x.cucumber.gherkin+plain"}}
+        <EOF>
+    """
+    return faults.repeated_keys
+
+
+@rule("cucumber/unknown-field", Severity.WARNING)
+def unknown_field(faults: Faults) -> list[Problem]:
+    """A field or an enum value is unknown, in a version of the protocol that leaves room for that.
+
+    Readers of protocol 12 to 15 skip what they do not know, and a version that is newer than speclint may have added
+    it. In the versions between, it is an error of `cucumber/schema`. Each field is named once in a run.
+
+    Bad:
+        {"meta": {"protocolVersion": "15.0.0", "hostname": "ci-7"}}
+
+    Good:
+        {"meta": {"protocolVersion": "15.0.0"}}
+    """
+    return faults.unknown
+
+
+@rule("cucumber/field-newer-than-protocol", Severity.WARNING)
+def field_newer_than_protocol(faults: Faults) -> list[Problem]:
+    """A field or a message belongs to a later major version than the stream declares.
+
+    A consumer that validates by the declared version rejects it. Each field is named once in a run.
+
+    Bad:
+        {"meta": {"protocolVersion": "24.0.0"}}
+        {"hook": {"type": "BEFORE_TEST_CASE"}}
+
+    Good:
+        {"meta": {"protocolVersion": "27.0.0"}}
+        {"hook": {"type": "BEFORE_TEST_CASE"}}
+    """
+    return faults.newer
+
+
+@rule("cucumber/null-field", Severity.WARNING)
+def null_field(faults: Faults) -> Iterator[Problem]:
+    """An optional field is null.
+
+    From protocol 16 the schema allows no null, though most readers take it for an absent value. cucumber-js 7.3
+    writes one for `parameterTypeName`.
+
+    Bad:
+        {"hook": {"id": "h1", "tagExpression": null}}
+
+    Good:
+        {"hook": {"id": "h1"}}
+    """
+    for path in faults.nulls:
+        yield Problem(f"{name_of(path)} is null, which the protocol does not allow", path, "leave the field out")
+
+
+@rule("cucumber/float-literal", Severity.WARNING, fixable=True)
+def float_literal(faults: Faults) -> Iterator[Problem]:
+    """A whole number is written with a fraction or an exponent.
+
+    JSON Schema takes `5.0` for an integer, but readers in typed languages refuse it.
+
+    Bad:
+        {"testRunStarted": {"timestamp": {"seconds": 1772355600, "nanos": 250300.0}}}
+
+    Good:
+        {"testRunStarted": {"timestamp": {"seconds": 1772355600, "nanos": 250300}}}
+    """
+    for path, whole, text in faults.floats:
+        fix = Fix(b"%d" % whole) if re.fullmatch(rb"%d\.0+" % whole, text) else None
+        yield Problem(
+            f"{name_of(path)} is a whole number written as a float", path, f"write {describe(whole)}", fix=fix
+        )
+
+
+@rule("cucumber/byte-order-mark", Severity.WARNING)
+def byte_order_mark(faults: Faults) -> Iterator[Problem]:
+    """A line begins with a byte order mark.
+
+    `JSON.parse` throws on it, so the official JavaScript reader cannot read the stream.
+
+    Bad:
+        <BOM>{"meta": {}}
+
+    Good:
+        {"meta": {}}
+    """
+    if faults.byte_order_mark is not None:
+        message = "the line begins with a byte order mark, which JSON.parse refuses"
+        yield Problem(message, faults.byte_order_mark, "save the stream as UTF-8 without a BOM")

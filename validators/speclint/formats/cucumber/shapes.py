@@ -1,0 +1,138 @@
+"""An envelope against the schema of its version. Either era gives the rules the same structs."""
+
+import importlib
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, cast
+
+import msgspec
+
+from speclint.core.problems import Key, Path, Problem
+from speclint.core.wording import quote
+from speclint.formats.cucumber.protocol import Basis, Protocol, parse_release
+from speclint.formats.cucumber.schema import SINCE, Schema, definition_of, envelope_schema
+from speclint.formats.cucumber.subjects import Faults
+from speclint.shape.checked import Shape
+from speclint.shape.salvage import Salvage
+from speclint.shape.violations import Violation, name_of
+from speclint_generated.cucumber import fast
+from speclint_generated.cucumber.lenient import Envelope
+
+if TYPE_CHECKING:
+    from speclint.shape import protobuf
+
+MESSAGE_KEYS = Envelope.__struct_encode_fields__
+ENVELOPE = "Envelope"
+
+
+@cache
+def fast_decoder(version: int | None) -> Callable[[bytes], Envelope]:
+    """Each version's structs have the attributes of the lenient ones, and accept only what is valid in it."""
+    module = importlib.import_module(f"speclint_generated.cucumber.{fast.MODULES[version]}")
+    return msgspec.json.Decoder(module.Envelope).decode
+
+
+def check_json(data: Any, protocol: Protocol, faults: Faults) -> tuple[Envelope, dict[Path, int]]:
+    """Check parsed JSON of protocol 16 or later, and use it up. Also returns the whole numbers written as floats."""
+    schema = envelope_schema(protocol.schema_version)
+    if isinstance(data, dict):
+        faults.messages = [key for key, value in data.items() if key in MESSAGE_KEYS and value is not None]
+        strangers = [key for key in data if key not in MESSAGE_KEYS]
+        if not faults.messages and not (protocol.is_future and len(strangers) == 1):
+            faults.strangers = [(key, Key((key,))) for key in strangers]
+            return Envelope(), {}
+        _take_liberties(data, schema, (), schema, protocol, faults)
+    envelope, flaws = _reference_shape(protocol.schema_version).convert(data)
+    for violation in _without_slips(flaws.violations):
+        may_be_new = violation.keyword == "additionalProperties" or (
+            violation.keyword == "enum" and isinstance(violation.value, str)
+        )
+        if not violation.path:
+            violation.message = violation.message.replace(name_of(()), "the envelope")
+        (faults.unknown if may_be_new and protocol.is_future else faults.errors).append(violation)
+    return envelope, flaws.floats
+
+
+@cache
+def _reference_shape(version: int | None) -> Shape[Envelope]:
+    return Shape(Envelope, partial(envelope_schema, version), trust_struct=False)
+
+
+def _take_liberties(
+    data: Any, definition: Schema, path: Path, root: Schema, protocol: Protocol, faults: Faults
+) -> None:
+    """Note two things that real producers do and readers bear: a null for an optional value, and a newer field."""
+    for key, value in list(data.items()) if isinstance(data, dict) else ():
+        member, below = definition["properties"].get(key), (*path, key)
+        if member is None:
+            continue
+        if value is None and key not in definition.get("required", ()):
+            faults.nulls.append(below)
+            del data[key]
+        elif member.get(SINCE, 0) > protocol.major:
+            message = f"{name_of(below)} came with protocol {member[SINCE]}, and is not part of {protocol}"
+            (faults.errors if protocol.basis is Basis.FORCED else faults.newer).append(Problem(message, Key(below)))
+        if (inner := definition_of(root, member)) is not None:
+            items = [((*below, index), item) for index, item in enumerate(value)] if isinstance(value, list) else []
+            for at, item in items if "items" in member else [(below, value)]:
+                _take_liberties(item, inner, at, root, protocol, faults)
+
+
+def _without_slips(violations: list[Violation]) -> Iterator[Violation]:
+    """A misspelt key is one fault. The hint on the one that is missing names it."""
+    hints: dict[Path, str] = {}
+    for violation in violations:
+        if violation.keyword == "required" and violation.hint:
+            hints[violation.path] = hints.get(violation.path, "") + violation.hint
+    for violation in violations:
+        key = violation.at.path[-1] if isinstance(violation.at, Key) else None
+        if key is None or f"it says {quote(str(key))}" not in hints.get(violation.path, ""):
+            yield violation
+
+
+@cache
+def protobuf_schema(release: tuple[int, ...] = ()) -> "protobuf.Schema":
+    """Return the schema of a release such as `(12, 2, 0)`, or the last one that begins like `(12,)` or `()`."""
+    from speclint.shape import protobuf
+    from speclint_generated.cucumber_proto import TABLES
+
+    fitting = [table for name, table in TABLES.items() if (parse_release(name) or ())[: len(release)] <= release]
+    return protobuf.Schema(fitting[-1])
+
+
+def check_protobuf(
+    read: Callable[["protobuf.Schema"], tuple[dict[str, Any], "protobuf.Flaws | None"]],
+    protocol: Protocol,
+    faults: Faults,
+) -> tuple[dict[str, Any], dict[Path, int]]:
+    """Check a message of protocol 12 to 15. Returns its normal form, and the whole numbers written as floats."""
+    from speclint.shape.protobuf import Flaws, Kind
+
+    data, flaws = read(protobuf_schema(protocol.release))
+    flaws = flaws or Flaws()
+    unknown, newer = flaws.unknown, []
+    if unknown and protocol.basis is Basis.DECLARED:
+        data, latest = read(protobuf_schema())
+        flaws = latest or Flaws()
+        still_unknown = {flaw.path for flaw in flaws.unknown}
+        inside_known = (flaw for flaw in unknown if flaw.path not in still_unknown)
+        newer = [Problem(f"{flaw.message} in {protocol}; a later one added it", flaw.at) for flaw in inside_known]
+    faults.messages = list(data)
+    if not data and not flaws.errors:
+        faults.strangers = [(str(flaw.path[0]), flaw.at) for flaw in flaws.unknown]
+        return data, {}
+    faults.errors += (flaw for flaw in flaws.errors if not (flaw.kind is Kind.ONEOF and len(flaw.path) == 1))
+    faults.newer += newer
+    (faults.errors if protocol.basis is Basis.FORCED else faults.unknown).extend(flaws.unknown)
+    return data, flaws.floats
+
+
+def to_struct(data: dict[str, Any]) -> Envelope:
+    """Convert protobuf's normal form. What the later schema has no place for is dropped."""
+    return cast(Envelope, Salvage().item(data, Envelope, ()))
+
+
+def sole_message(envelope: Envelope) -> Any:
+    """Return the message of an envelope, or `None` unless it has exactly one."""
+    messages = [*filter(None, msgspec.structs.astuple(envelope))]
+    return messages[0] if len(messages) == 1 else None

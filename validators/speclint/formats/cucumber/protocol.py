@@ -98,7 +98,7 @@ def _signs(envelope: dict[str, Any]) -> Iterator[str]:
             yield from _omissions(message, envelope_schema(None)["properties"][key])
 
 
-def _omissions(value: object, member: Schema) -> Iterator[str]:
+def _omissions(value: Any, member: Schema) -> Iterator[str]:
     definition = definition_of(envelope_schema(None), member)
     if definition is None:
         return

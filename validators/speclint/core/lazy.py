@@ -17,7 +17,9 @@ def lazy_exports(package: str, *modules: str) -> tuple[Callable[[str], object], 
 
     def attribute(name: str) -> object:
         # `from package import submodule` asks here first, and must not pull in the exports.
-        if name == "__all__" or not (name.startswith("_") or _is_submodule(package, name)):
+        if not name.startswith("_") and _is_submodule(package, name):
+            return importlib.import_module(f"{package}.{name}")
+        if name == "__all__" or not name.startswith("_"):
             found = exports()
             if name in found:
                 return found[name]

@@ -81,9 +81,14 @@ def dump(envelopes: Iterable[Envelope], file: PathOrFile) -> None:
     Raises `speclint.ValidationError` if the stream is invalid, and then writes nothing. `cucumber.proto` writes
     protocol 12 to 15.
     """
+    write_stream((_line(envelope, file) for envelope in envelopes), file)
+
+
+def write_stream(records: Iterable[bytes], file: PathOrFile) -> None:
+    """Write lines or frames once all have been checked, without holding them in memory."""
     with tempfile.SpooledTemporaryFile(_SPOOL_BYTES) as spool:
-        for envelope in envelopes:
-            spool.write(_line(envelope, file))
+        for record in records:
+            spool.write(record)
         spool.seek(0)
         require_valid(FORMAT, Source(target_name(file), cast(BinaryIO, spool)))
         spool.seek(0)

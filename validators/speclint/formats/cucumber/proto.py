@@ -1,0 +1,73 @@
+"""Protocol 12 to 15 as betterproto2 messages, with their own `load` and `dump`."""
+
+from collections.abc import Iterable, Iterator
+
+from speclint.core.errors import SpeclintError
+from speclint.core.loading import unwritable
+from speclint.core.source import BOM, PathOrFile
+from speclint.core.source import Source as _Input  # `Source` is one of the messages
+from speclint.formats.cucumber.format import FORMAT
+from speclint.formats.cucumber.library import checked_records, write_stream
+from speclint.formats.cucumber.protocol import FIRST_SUPPORTED, LAST_PROTOBUF, Basis
+from speclint.formats.cucumber.reader import AnyReader
+from speclint.formats.cucumber.shapes import ENVELOPE
+from speclint.shape.protobuf import Schema
+from speclint.shape.protobuf.models import MessageConverter
+from speclint.syntax.json_document import encode, parse_exactly
+from speclint.syntax.protobuf import frame
+from speclint_generated.cucumber_proto import TABLES, models
+from speclint_generated.cucumber_proto.classes import CLASSES
+from speclint_generated.cucumber_proto.models import *  # noqa: F403
+
+__all__ = ["dump", "load"]
+__all__ += models.__all__
+
+_SCHEMA = Schema(next(reversed(TABLES.values())), keep_unknown=True)
+_ENVELOPE = _SCHEMA.find(ENVELOPE)
+_CONVERTER = MessageConverter(CLASSES)
+
+
+def load(file: PathOrFile, *, check: bool = True) -> Iterator[models.Envelope]:
+    """Read a stream of protocol 12 to 15, binary or NDJSON, one envelope at a time.
+
+    Iterating raises `speclint.ValidationError` as `cucumber.load` does, and `speclint.SpeclintError` for a later
+    protocol, which these messages cannot hold.
+    """
+    source = _Input.of(file)
+    _ = source.head  # a missing file raises now, and not at the first envelope
+    return (_envelope(reader, source.path) for reader in checked_records(source, check=check))
+
+
+def dump(envelopes: Iterable[models.Envelope], file: PathOrFile, *, ndjson: bool = False) -> None:
+    """Write a stream as length-delimited protobuf or as NDJSON, replacing the file in one step.
+
+    Raises `speclint.ValidationError` if the stream is invalid, and then writes nothing. Unknown fields that `load`
+    met are written again only in the encoding that they came in.
+    """
+    write_stream((_record(envelope, file, ndjson) for envelope in envelopes), file)
+
+
+def _envelope(reader: AnyReader, path: str) -> models.Envelope:
+    """The checker drops unknown fields, so the record is read once more."""
+    record, protocol = reader.record[-1], reader.protocol
+    if reader.binary:
+        message, flaws = _SCHEMA.read_binary(ENVELOPE, record)
+    else:
+        message, flaws = _SCHEMA.read_json(ENVELOPE, parse_exactly(record.removeprefix(BOM)))
+    # Without `meta`, a stream may show no sign of its age. Then it is taken as long as it fits.
+    if not protocol.is_protobuf and (flaws or protocol.basis is not Basis.GUESSED):
+        raise SpeclintError(
+            f"{path} is later than protocol {FIRST_SUPPORTED} to {LAST_PROTOBUF}; read it with cucumber.load"
+        )
+    envelope: models.Envelope = _CONVERTER.to_model(_ENVELOPE, message)
+    return envelope
+
+
+def _record(envelope: models.Envelope, file: PathOrFile, ndjson: bool) -> bytes:
+    try:
+        message = _CONVERTER.to_message(_ENVELOPE, envelope, "an envelope")
+        if ndjson:
+            return encode(_SCHEMA.write_json(ENVELOPE, message)) + b"\n"
+        return frame(_SCHEMA.write_binary(ENVELOPE, message))
+    except ValueError as error:
+        raise unwritable(FORMAT, file, str(error)) from None

@@ -18,12 +18,18 @@ class Selection:
     severity: Mapping[str, Severity] = field(default_factory=dict)
     per_file_ignores: tuple[tuple[Globs, frozenset[str]], ...] = ()
     silenced: frozenset[str] = frozenset()  # the per-file ignores in force; these outrank everything
+    _verdicts: dict[str, bool] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def for_file(self, path: str) -> "Selection":
         silenced = frozenset(name for globs, names in self.per_file_ignores if globs.match(path) for name in names)
         return replace(self, silenced=silenced) if silenced else self
 
     def wants(self, rule: Rule) -> bool:
+        if rule.id not in self._verdicts:  # asked for every rule on every file
+            self._verdicts[rule.id] = self._decide(rule)
+        return self._verdicts[rule.id]
+
+    def _decide(self, rule: Rule) -> bool:
         if rule.id.endswith("/syntax"):
             return True
         if rule.id in self.ignore or rule.id in self.silenced or rule.format in self.silenced:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import strictyaml
+from strictyaml.ruamel.comments import CommentedMap, CommentedSeq
 
 from speclint.syntax.yaml_scalars import NULLS
 
@@ -20,6 +21,9 @@ class Object(strictyaml.MapCombined):
         members = {**required, **{strictyaml.Optional(key): member for key, member in optional.items()}}
         super().__init__(members, strictyaml.Str(), strictyaml.Any())
 
+    def to_yaml(self, data: object) -> Any:
+        return CommentedMap() if data == {} else super().to_yaml(data)  # strictyaml refuses to write an empty one
+
 
 class List(strictyaml.Seq):
     def __init__(self, item: object, max_items: int | None = None) -> None:
@@ -31,6 +35,9 @@ class List(strictyaml.Seq):
         if self._max_items is not None and found > self._max_items:
             chunk.expecting_but_found(f"when expecting a sequence of at most {self._max_items}", f"found {found} items")
         super().validate(chunk)
+
+    def to_yaml(self, data: object) -> Any:
+        return CommentedSeq() if data == [] else super().to_yaml(data)
 
 
 class Integer(strictyaml.Int):

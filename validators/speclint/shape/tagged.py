@@ -5,6 +5,8 @@ from typing import Any
 
 Schema = Mapping[str, Any]
 
+_NULL = {"type": "null"}
+
 
 def branches_by_tag(root: Schema, choice: Schema) -> dict[str, str]:
     """Map each value of a tagged `oneOf`'s tag to the name of its definition."""
@@ -29,5 +31,15 @@ def dispatching(root: Schema) -> Schema:
         ]
         return {"type": "object", "required": [tag], "properties": {tag: {"enum": list(branches)}}, "allOf": cases}
 
-    definitions = {name: rewritten(each) if "x-tag" in each else each for name, each in root["definitions"].items()}
-    return {**root, "definitions": definitions}
+    definitions = root["definitions"].items()
+    changed = {name: rewritten(each) if "x-tag" in each else _null_first(each) for name, each in definitions}
+    return {**_null_first(root), "definitions": changed}
+
+
+def _null_first(schema: Schema) -> Schema:
+    """Rewrite each property that is something or null. The errors of a `oneOf` nest, as deeply as the data does."""
+    properties = dict(schema.get("properties", {}))
+    for key, member in properties.items():
+        if member.get("oneOf", [])[1:] == [_NULL]:
+            properties[key] = {"if": _NULL, "else": member["oneOf"][0]}
+    return {**schema, "properties": properties}

@@ -13,6 +13,7 @@ from speclint.formats.sahagin.tree_index import Table, Tree
 from speclint_generated.sahagin.tree import fast
 
 _PLACEHOLDER = re.compile(r"\{([^{}]++)\}")
+_MOST_PARAMETERS = 255  # that a Java method can have
 _ALWAYS_KNOWN = re.compile(r"[-+]?\d+|this|if:.*", re.DOTALL)
 
 
@@ -166,7 +167,8 @@ def invalid_test_doc(tree: Tree) -> Iterator[Problem]:
         if "{" in text and None not in names and tree.file.is_sound((*path, "argVariables")):
             parameters = set(filter(None, names))
             for word in dict.fromkeys(_unknown_placeholders(text, parameters)):
-                yield Problem(f"testDoc has the unknown placeholder {quote(word)}{suggestion(word, parameters)}", at)
+                guess = suggestion(word, parameters) if len(parameters) <= _MOST_PARAMETERS else ""
+                yield Problem(f"testDoc has the unknown placeholder {quote(word)}{guess}", at)
 
 
 def _unknown_placeholders(text: str, parameters: set[str]) -> Iterator[str]:

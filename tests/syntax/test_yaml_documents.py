@@ -111,6 +111,8 @@ def test_lines_are_counted_as_in_an_editor(bom, newline):
         ("a: @b", ('a value cannot begin with "@"', 1, 4)),
         ("a: b: c", ('":" cannot stand here', 1, 5)),
         ("a: 1\nb\nc: 2", ('expected ":" after this key', 2, 1)),
+        ("a:\xa01\nb: 2", ('":" is followed by a no-break space', 1, 3)),
+        ("a: 1\nb:\xa02\n", ('":" is followed by a no-break space', 2, 3)),
         ("a: *", ('"*" and "&" must be followed by a name', 1, 5)),
         ("\ufeffé: \x1b", ("the character U+001B is not allowed in YAML", 1, 4)),
         ("a: *b", ('the alias "b" has no anchor before it', 1, 4)),

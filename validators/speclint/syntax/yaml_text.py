@@ -21,6 +21,7 @@ PARSER_ERRORS = (yaml.YAMLError, UnicodeDecodeError)  # the second for a tag who
 TOO_DEEP = f"the values are nested deeper than the limit of {MAX_NESTING} levels"
 
 _BLOCK = 4096
+_NEAR = 120  # characters: about a line
 _ALIGN = "check the indentation, and that the line before is complete"
 _QUOTE = "if this is text, put it in quotes"
 _BACKSLASH = r"write \\ for a backslash, or use single quotes"
@@ -89,6 +90,8 @@ class YamlText:
             message, hint = "the file ends before its brackets are closed", "it may have been cut short"
         elif problem == "found character that cannot start any token":
             message, hint = _TAB if found == "\t" else (f"a value cannot begin with {quote(found)}", _QUOTE)
+        if (space := self._text.find(":\xa0", max(0, at - _NEAR), at + _NEAR)) >= 0 and '":"' in message:
+            at, message, hint = space + 1, '":" is followed by a no-break space', "type an ordinary space"
         return Malformed(message, self.span(at, at + 1), hint)
 
     def _offset(self, character: int) -> int:

@@ -3,7 +3,7 @@
 The built-in models import this module too, so each binding imports its machinery only when it is made.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from types import ModuleType
 from typing import Any
 
@@ -15,7 +15,7 @@ from speclint.core.selection import Selection
 from speclint.core.source import PathOrFile, Source
 from speclint.shape.models import Converter, Model, Names
 
-__all__ = ["JsonBinding", "Model", "Names", "PathOrFile", "ProtobufBinding", "Report", "ValidationError"]
+__all__ = ["JsonBinding", "Model", "Names", "PathOrFile", "ProtobufBinding", "Report", "ValidationError", "XsdBinding"]
 
 
 class _Binding:
@@ -67,4 +67,27 @@ class ProtobufBinding(_Binding):
         return self._models.load(file, check=check)
 
     def dump(self, model: object, file: PathOrFile) -> None:
+        self._models.dump(model, file)
+
+
+class XsdBinding(_Binding):
+    """`schemas` holds the text of every schema document by name, the root first. Without `roots`, it only validates."""
+
+    def __init__(
+        self,
+        *,
+        schemas: Mapping[str, str],
+        names: Names | None = None,
+        roots: Mapping[str, Sequence[type[Model]]] | None = None,
+    ) -> None:
+        from speclint.custom.xsd import XsdFormat
+        from speclint.custom.xsd_models import XsdModels
+
+        self._format = format = XsdFormat(schemas)
+        self._models = XsdModels(format, names or {}, roots or {})
+
+    def load(self, file: PathOrFile, *, check: bool) -> Any:
+        return self._models.load(file, check=check)
+
+    def dump(self, model: Model, file: PathOrFile) -> None:
         self._models.dump(model, file)

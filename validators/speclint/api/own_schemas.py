@@ -25,7 +25,9 @@ class OwnSchema(NamedTuple):
             from speclint.api.own_proto import proto_format
 
             return proto_format(self.path, self.message, delimited=self.delimited)
-        raise NotImplementedError
+        from speclint.custom.xsd_files import read_xsd
+
+        return read_xsd(self.path)
 
     def package(self) -> "Package":
         if self._kind() == "json":
@@ -37,7 +39,10 @@ class OwnSchema(NamedTuple):
             from speclint.api.own_proto import proto_package
 
             return proto_package(self.path, self.message, delimited=self.delimited)
-        raise NotImplementedError
+        from speclint.codegen.xsd_package import xsd_package
+        from speclint.custom.xsd_files import read_xsd
+
+        return xsd_package(read_xsd(self.path))
 
     def _kind(self) -> Literal["json", "proto", "xsd"]:
         name, head = self.path.lower(), Source(self.path).text_head.lstrip()

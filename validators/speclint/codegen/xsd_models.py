@@ -87,7 +87,7 @@ class XsdModels:
 
     def _reserve(self, name: str) -> str:
         title = "".join(word[0].upper() + word[1:] for word in _words(name))
-        title = _unused(title if title[:1].isalpha() else f"Type{title}", self._definitions.keys() | _TAKEN_CLASSES)
+        title = _unused(title if title[:1].isupper() else f"Type{title}", self._definitions.keys() | _TAKEN_CLASSES)
         self._definitions[title] = {}
         return title
 

@@ -30,8 +30,7 @@ def child_faults(parent: Element, xsd_type: Component) -> Iterator[Fault]:
             continue
         meant = meant_name(child.tag, names)
         yield _stranger(child, parent, meant, names)
-        if meant is not None:
-            strangers.add(meant)
+        strangers.add(meant)  # `None` accounts for a missing child that a wildcard would have matched
     if group is not None:
         for fault in _order_faults(parent, xsd_type, children):
             fault.echo = fault.name in strangers
@@ -55,7 +54,7 @@ def _stranger(child: Element, parent: Element, meant: str | None, names: list[st
 
 
 def _order_faults(parent: Element, xsd_type: Component, children: list[Element]) -> Iterator[Fault]:
-    owner, misplaced = tag_of(parent.tag), set()
+    owner, reported = tag_of(parent.tag), set()
     for _ in range(_MOST_REPAIRS):
         error = _first_error(parent.tag, xsd_type.content, children)
         if error is None:
@@ -70,16 +69,17 @@ def _order_faults(parent: Element, xsd_type: Component, children: list[Element])
         later = {child.tag for child in children[index:]}
         if index < len(children) and not _fits_after(expected, parent.tag, xsd_type.content, children, index, later):
             child = children.pop(index)
-            misplaced.add(child.tag)
+            reported.add(child.tag)
             yield _misplaced(child, owner, xsd_type, children[:index], expected)
             continue
         names = [each.name for each in expected if not isinstance(each, XsdAnyElement)]
-        if not misplaced.intersection(names):
+        if not reported.intersection(names):
             again = "another " if names and any(child.tag == names[0] for child in children[:index]) else ""
             wanted = either([tag_of(name) for name in names]) or "a child element"
             yield Fault(f"{again}{wanted} is missing from {owner}", parent, name=names[0] if names else None)
         if not names:
             return
+        reported.add(names[0])
         children.insert(index, Element(names[0]))
 
 

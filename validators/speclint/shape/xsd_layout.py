@@ -34,6 +34,18 @@ class Member(NamedTuple):
 
 
 @cache
+def global_elements(schema: Component) -> dict[str, Component]:
+    """Return the elements that a valid file can begin with, by name."""
+    elements = sorted(schema.maps.elements.items())
+    return {name: each for name, each in elements if not name.startswith(XSD) and not each.abstract}
+
+
+def own_types(component: Component) -> list[Component]:
+    """Return the named types of the schema that a component belongs to, without the built-in ones."""
+    return [each for name, each in sorted(component.maps.types.items()) if not name.startswith(XSD)]
+
+
+@cache
 def members(xsd_type: Component) -> dict[str, Member]:
     """Return a type's attributes, text and child elements, the inherited ones included."""
     if xsd_type.is_simple():
@@ -44,7 +56,9 @@ def members(xsd_type: Component) -> dict[str, Member]:
         if name is not None and attribute.use != "prohibited"
     ]
     if not isinstance(xsd_type.content, XsdGroup):
-        if xsd_type.content.max_length != 0:
+        patterns = xsd_type.content.patterns
+        is_blank = xsd_type.content.max_length == 0 or (patterns and patterns.regexps == [""])
+        if not is_blank:
             found.append(Member(TEXT, xsd_type.content, required=True))
     else:
         if xsd_type.mixed:
@@ -78,10 +92,14 @@ def possible_types(declaration: Component) -> tuple[Component, ...]:
     types = [each.type for each in alternatives if each.type.name != f"{XSD}error"]
     if all(each.token is not None for each in alternatives):
         types.append(declaration.type)
-    named = [each for name, each in sorted(declaration.maps.types.items()) if not name.startswith(XSD)]
     bases = [each for each in types if each.is_complex() and each.name not in (None, f"{XSD}anyType")]
-    types += [each for each in named if each.is_complex() and any(map(each.is_derived, bases))]
+    types += [each for base in bases for each in _derived_types(base)]
     return tuple(dict.fromkeys(each for each in types if not each.abstract)) or (declaration.type,)
+
+
+@cache
+def _derived_types(base: Component) -> list[Component]:
+    return [each for each in own_types(base) if each.is_complex() and each.is_derived(base)]
 
 
 def declared_type(element: Element, declaration: Component) -> Component:
@@ -128,7 +146,7 @@ def python_type(atomic_type: Component) -> type:
         if name in _PYTHON_TYPES:
             return _PYTHON_TYPES[name]
     options = atomic_type.enumeration
-    if not options or "string" not in builtin_names(atomic_type):
+    if not any(options or ()) or "string" not in builtin_names(atomic_type):
         return str
     spells_booleans = {"true", "false"} <= set(options) and all(option.lower() in TRUTHS for option in options)
     return bool if spells_booleans else enum.Enum

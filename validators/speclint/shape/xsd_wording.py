@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
+from types import FunctionType
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from xmlschema.validators import XsdAssert, XsdFacet, XsdSimpleType
+from xmlschema.validators import XsdAnyElement, XsdAssert, XsdFacet, XsdSimpleType
 
 from speclint.core.limits import MAX_DIGITS
 from speclint.core.problems import Problem
@@ -53,6 +54,12 @@ _BOUNDS = {
 }
 _LENGTHS = {"length": "exactly", "minLength": "at least", "maxLength": "at most"}
 _DIGITS = {"totalDigits": "in all", "fractionDigits": "after the point"}
+_COMPLAINTS = {
+    " is abstract": "needs an xsi:type, since its own type is abstract",
+    "use an abstract": "is abstract; expected an element that stands in for it",
+    "is not nillable": "has xsi:nil, which the schema does not allow for it",
+    "the element is not empty": "is nil, but has content",
+}
 _COMPONENT = re.compile(r"Xsd\w+\((?:name|ref)='([^']*)'[^)]*\)")
 
 
@@ -79,7 +86,7 @@ class Fault:
     element: Element
     flaw: Flaw = Flaw.OTHER
     related: tuple[tuple[str, Element], ...] = ()
-    name: str | None = None  # of what is missing
+    name: str | None = None  # of what is missing, or is referred to
     echo: bool = False
 
     def located(self, document: XmlDocument) -> Violation:
@@ -144,7 +151,7 @@ def attribute_faults(element: Element, xsd_type: Component) -> Iterator[Fault]:
 def is_about_value(error: Any) -> bool:
     validator = error.validator
     # A plain function checks the range of a built-in type.
-    about_type = isinstance(validator, XsdSimpleType | XsdFacet) or not hasattr(validator, "schema")
+    about_type = isinstance(validator, XsdSimpleType | XsdFacet | FunctionType)
     return (about_type and not error.reason.startswith("duplicated")) or "must have the fixed value" in error.reason
 
 
@@ -228,21 +235,30 @@ def _stated(component: Component) -> str | None:
     return None if found is None else printable(" ".join((found.text or "").split()))
 
 
-def other_faults(element: Element, error: Any) -> Iterator[Fault]:
+def other_fault(element: Element, error: Any) -> Fault:
     """Word an error that is about neither a value nor the lists of attributes and children."""
     owner, reason = tag_of(element.tag), error.reason or error.message
     if isinstance(error.validator, XsdAssert):
-        test = printable(" ".join(error.validator.path.split()))
-        stated = _stated(error.validator)
-        yield Fault(
+        stated, test = _stated(error.validator), printable(" ".join(error.validator.path.split()))
+        return Fault(
             f"{owner} must have {stated}" if stated else f"{owner} breaks the condition {test}", element, Flaw.ASSERTION
         )
-    elif reason.startswith("character data"):
+    if reason.startswith("character data"):
         text = own_text(element).strip(SPACE)
-        complaint = f"the text {quote(text)}" if text else "white space"
-        yield Fault(f"{owner} holds {complaint}; expected no text", element, Flaw.UNKNOWN)
-    elif reason.endswith(" is abstract"):
-        yield Fault(f"{owner} needs an xsi:type, since its own type is abstract", element)
-    else:
-        plain = _COMPONENT.sub(lambda component: f'"{component[1]}"', reason)
-        yield Fault(f"{owner} is not valid here: {printable(plain[:200])}", element)
+        return Fault(
+            f"{owner} holds {f'the text {quote(text)}' if text else 'white space'}; expected no text",
+            element,
+            Flaw.UNKNOWN,
+        )
+    complaint = next((words for phrase, words in _COMPLAINTS.items() if phrase in reason), None)
+    if complaint is None and isinstance(error.validator, XsdAnyElement):
+        complaint = f"{namespace_phrase(element.tag)} is not declared, and here only declared elements may stand"
+    return Fault(f"{owner} {complaint or f'is not valid here: {plain_reason(reason)}'}", element)
+
+
+def plain_reason(reason: str) -> str:
+    """Return the gist of one of xmlschema's own messages, with names in place of its objects."""
+    named = _COMPONENT.sub(lambda component: f"'{component[1]}'", reason.strip().partition("\n")[0])
+    return printable(
+        re.sub(r"Xsd(?:11)?(\w+)\([^)]*\)", lambda other: f"the {other[1].lower()}", named).rstrip(":")[:300]
+    )

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from xml.etree.ElementTree import Element, TreeBuilder
@@ -49,12 +49,11 @@ class XmlDocument:
 
     def trimming(self, element: Element, attribute: str | None = None) -> tuple[Span, Fix | None]:
         """Return an element's place, and the fix that strips its text or an attribute, if that is written plainly."""
-        span, (start, end) = self.span(element), self._start_tag(element)
+        span = self.span(element)
         if attribute is None:
-            found, group = _PLAIN_TEXT.match(self._text, end), 1
+            found, group = _PLAIN_TEXT.match(self._text, self._start_tag(element)[1]), 1
         else:
-            attributes = _ATTRIBUTE.finditer(self._text, start, end)
-            found = next((each for each in attributes if each[1] == attribute.encode()), None)
+            found = self._attribute(element, attribute)
             group = 2 if found and found[2] is not None else 3
         if found is None:
             return span, None
@@ -67,6 +66,18 @@ class XmlDocument:
         if "&#" in trimmed or not self._original.startswith(old, start):
             return span, None
         return replace(span, extent=(start, start + len(old))), Fix(trimmed.encode(self._codec, "replace"))
+
+    def rewritten(self, attribute: str, values: Mapping[Element, str]) -> str:
+        """Return the text without its XML declaration, and with an attribute changed in some elements.
+
+        The elements must be in the order of the file, and the values must need no escaping.
+        """
+        text = self._text
+        for element, value in reversed(list(values.items())):
+            found = self._attribute(element, attribute)
+            assert found is not None
+            text = text[: found.end(1)] + f'="{value}"'.encode() + text[found.end() :]
+        return re.sub(r"\A<\?xml\s[^>]*>", "", text.decode("utf-8-sig")).replace("\r\n", "\n")
 
     def ancestry(self, element: Element) -> Iterator[Element]:
         """Yield an element, its parent, and so on to the root."""
@@ -105,6 +116,10 @@ class XmlDocument:
         tag = _START_TAG.match(self._text, self._starts[element])
         assert tag is not None
         return tag.span()
+
+    def _attribute(self, element: Element, name: str) -> re.Match[bytes] | None:
+        attributes = _ATTRIBUTE.finditer(self._text, *self._start_tag(element))
+        return next((each for each in attributes if each[1] == name.encode()), None)
 
     def _parse(self) -> Element:
         parser = expat.ParserCreate("utf-8", "}")

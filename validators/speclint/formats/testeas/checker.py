@@ -4,7 +4,6 @@ A file's own findings never depend on the way it was reached. What only a contex
 that class in a second step, so the order in which a run meets the two does not matter.
 """
 
-import hashlib
 import io
 import os
 from collections.abc import Iterator
@@ -15,7 +14,7 @@ from speclint.core.rules import rules_in
 from speclint.core.run import Run
 from speclint.core.source import Source
 from speclint.formats.testeas import paths
-from speclint.formats.testeas.csv_traces import CsvTrace
+from speclint.formats.testeas.csv_traces import CsvTrace, plain_summary
 from speclint.formats.testeas.json_traces import JsonTrace
 from speclint.formats.testeas.kinds import ROOT, Kind, kind_of
 from speclint.formats.testeas.rules import agreement, cases, contexts, references, shape, traces
@@ -120,13 +119,24 @@ def _summarise_traces(file: XmlFile, run: Run, *, with_digests: bool) -> None:
         format = reference.element.get("format", "")
         if reference.target is not None and reference.target.is_file and format in TRACE_READERS:
             source = open_target(reference.target)
+            if not reference.target.is_link:  # resolve each folder once, not once for every file in it
+                folder, name = os.path.split(source.path)
+                source.identity = os.path.join(run.once((_NAME, folder), partial(os.path.realpath, folder)), name)
             summarise = partial(_summarise, source, format, run, with_digests)
             reference.summary = run.once((_NAME, source.identity, format, with_digests), summarise)
 
 
 def _summarise(source: Source, format: str, run: Run, with_digest: bool) -> Summary | None:
+    if format == TraceFormat.CSV and not with_digest:
+        summary = None
+        with run.checking(source, _NAME):
+            summary = plain_summary(source.read())
+        if summary is not None:
+            return summary
     trace = check_trace(source, format, run)
     summary = None if trace is None else trace.summary()
     if trace is None or summary is None or not with_digest:
         return summary
+    import hashlib
+
     return summary._replace(digest=hashlib.sha256(trace.content().encode()).digest())

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from speclint.core.limits import MAX_DIGITS
 from speclint.core.problems import Malformed
-from speclint.formats.testeas.schema import input_type
+from speclint.formats.testeas.schema import input_type, plain_row
 from speclint.formats.testeas.subjects import Summary, Value
 from speclint.shape.xsd_layout import TRUTHS
 from speclint.syntax.csv_document import CsvDocument
@@ -67,6 +67,17 @@ class CsvTrace:
                 if len(value) > MAX_DIGITS and _LONG_NUMBER.search(value):
                     message = f"a number has more digits than the limit of {MAX_DIGITS:,}"
                     raise Malformed(message, self.document.locate((row.number, index)))
+
+
+def plain_summary(data: bytes) -> Summary | None:
+    """Summarise a trace in which no rule could find anything, several times faster. For any other, return `None`."""
+    text = data.decode("latin-1")
+    lines = text.removesuffix("\n").split("\n")
+    inputs = plain_row().findall(text) if max(map(len, lines)) <= MAX_DIGITS else []
+    commas = {line.count(",") for line in lines}
+    if len(dict(inputs)) != len(lines) or len(commas) != 1:
+        return None
+    return Summary(tuple(inputs), commas.pop() - 1)
 
 
 def _row(number: int, cells: list[str]) -> Row:

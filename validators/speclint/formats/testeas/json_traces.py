@@ -7,7 +7,6 @@ from fractions import Fraction
 from typing import Any
 
 from speclint.formats.testeas.subjects import Summary, Value
-from speclint.syntax.json_document import JsonDocument, parse_exactly
 from speclint.syntax.text import TextIndex
 
 _DECIMAL = r"[0-9]{1,4000}(?:\.[0-9]{0,300})?"
@@ -16,6 +15,8 @@ _NUMBER = re.compile(rf"(-?{_DECIMAL})(?:/({_DECIMAL}))?")
 
 class JsonTrace:
     def __init__(self, data: bytes) -> None:
+        from speclint.syntax.json_document import JsonDocument  # slow to import, and most classes hold only CSV
+
         index = TextIndex(data)
         self.document = JsonDocument.of(index)
         self.data: Any = self.document.parse(self.document.root)
@@ -37,6 +38,8 @@ class JsonTrace:
 
     def values(self) -> list[dict[str, Value]]:
         """Return the steps of a trace without errors."""
+        from speclint.syntax.json_document import parse_exactly
+
         return [{name: _typed(value) for name, value in step.items()} for step in parse_exactly(self._text)]
 
 

@@ -17,6 +17,7 @@ class Target(NamedTuple):
     size: int = 0
     beside: bool = True  # found from the folder of the file that names it, as the last TestEAS requires
     trimmed: bool = False  # found only without its padding
+    is_link: bool = False
 
 
 def find(written: str, folder: str) -> Target:
@@ -26,11 +27,14 @@ def find(written: str, folder: str) -> Target:
     for text in dict.fromkeys((written, trimmed)):
         for index, path in enumerate(_candidates(text, folder)):
             try:
-                status = os.stat(path)
+                status = os.lstat(path)
+                if is_link := stat.S_ISLNK(status.st_mode):
+                    status = os.stat(path)
             except (OSError, ValueError):
                 continue
             beside = index == 0 and not os.path.isabs(text)
-            found = Target(_tidy(path), stat.S_ISREG(status.st_mode), True, status.st_size, beside, text != written)
+            is_file = stat.S_ISREG(status.st_mode)
+            found = Target(_tidy(path), is_file, True, status.st_size, beside, text != written, is_link)
             if found.is_file:
                 return found
             other = other or found

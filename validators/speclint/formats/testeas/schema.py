@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import speclint_schemas
 from speclint.shape.xsd_layout import Component
+from speclint.shape.xsd_schemas import build_schema
 
 XSD_FILE = "testeas/testeas.xsd"
 TYPES_FILE = "testeas/csv-types.json"
@@ -23,14 +24,20 @@ class InputType(NamedTuple):
 
 @cache
 def xml_schema() -> Component:
-    import xmlschema
-
-    return xmlschema.XMLSchema11(speclint_schemas.read(XSD_FILE), allow="local")
+    return build_schema(speclint_schemas.read(XSD_FILE))
 
 
 @lru_cache(maxsize=256)
 def input_type(name: str) -> InputType | None:
     return next((each for each in _input_types() if each.name.fullmatch(name)), None)
+
+
+@cache
+def plain_row() -> re.Pattern[str]:
+    """Match a row with a plain name, a plain type and only values that fit it. The groups are name and type."""
+    plain = [each for each in _input_types() if each.name.pattern.isalpha()]
+    typed = "|".join(f"{each.name.pattern}(?:,(?:{each.values.pattern}))+" for each in plain if each.values)
+    return re.compile(rf"^([\w.\[\]]+),(?=(\w+))(?:{typed})\r?$", re.MULTILINE | re.ASCII)
 
 
 def plain_type_names() -> list[str]:

@@ -3,6 +3,11 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
+# pip compiles an ordinary install but not an editable one, and under PYTHONDONTWRITEBYTECODE nothing else would.
+compile_sources() {
+  "$1" -m compileall -q "$root/validators" "$root/generated" "$root/schemas" >&2
+}
+
 make_environment() {
   local folder=$root/.venvs/$1 python=${PYTHON:-python3} stamp
   shift
@@ -13,6 +18,7 @@ make_environment() {
     [ "$(cat "$folder/python" 2>/dev/null)" = "$root $python" ] || "$python" -m venv --clear "$folder"
     echo "$root $python" >"$folder/python"
     "$folder/bin/python" -m pip install --quiet --quiet --disable-pip-version-check "$@" >&2 </dev/null
+    compile_sources "$folder/bin/python"
     echo "$stamp" >"$folder/stamp"
   fi
 }

@@ -43,6 +43,12 @@ class JsonModels:
         for model in models:
             data = self._converter.to_data(model)
             if name.endswith(YAML_EXTENSIONS):
-                yield (b"---\n" if as_lines else b"") + encode(data, indent=2) + b"\n"
+                yield (b"---\n" if as_lines else b"") + _yaml(data)
             else:
                 yield encode(data, indent=None if as_lines or name.endswith(LINES_EXTENSIONS) else 2) + b"\n"
+
+
+def _yaml(data: object) -> bytes:
+    from speclint.syntax import yaml_writing
+
+    return yaml_writing.encode(data)

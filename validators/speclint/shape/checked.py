@@ -1,8 +1,7 @@
 """Reading data into a generated struct: the fast check first, the reference validator for what it refuses."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 import msgspec
@@ -46,6 +45,7 @@ class Shape(Generic[S]):
         self._fragment = fragment
         self._trust_struct = trust_struct
         self._decoder = msgspec.json.Decoder(struct)
+        self._references: dict[str, Reference] = {}
 
     def read(self, document: JsonDocument, node: Node) -> tuple[S, Flaws | None]:
         """Read a part of a JSON document. There are no flaws exactly when the fast check accepts it."""
@@ -57,17 +57,20 @@ class Shape(Generic[S]):
             except (msgspec.ValidationError, RecursionError):
                 pass
         data = document.parse(node)
-        struct, flaws = self.convert(data, node.path)
+        struct, flaws = self._convert(data, node.path, refused=self._trust_struct)
         flaws.repeated_keys += document.all_repeated_keys(node, data)
         return struct, flaws
 
     def convert(self, data: Any, path: Path = ()) -> tuple[S, Flaws]:
         """Read plain data that lies at `path` in its file."""
+        return self._convert(data, path, refused=False)
+
+    def _convert(self, data: Any, path: Path, *, refused: bool) -> tuple[S, Flaws]:
         salvage = Salvage()
-        struct = salvage.item(data, self._struct, path)
+        struct = salvage.item(data, self._struct, path, refused=refused)
         violations = []
-        if salvage.doubtful or not self._trust_struct:
-            violations = list(self._reference.violations(data, path))
+        if salvage.doubtful or salvage.doubted_items or not self._trust_struct:
+            violations = list(self._violations(data, path, salvage))
             faulty = {violation.path for violation in violations if violation.severity in (None, Severity.ERROR)}
             scalars = {at for at, value in salvage.discarded.items() if not isinstance(value, dict | list)}
             if acquitted := scalars - faulty:
@@ -75,8 +78,17 @@ class Shape(Generic[S]):
                 struct = salvage.item(data, self._struct, path)
         return cast(S, struct), Flaws(violations, [], salvage.unknown, salvage.floats, salvage.discarded)
 
-    @cached_property
-    def _reference(self) -> "Reference":
-        from speclint.shape.reference import Reference
+    def _violations(self, data: Any, path: Path, salvage: Salvage) -> Iterator[Violation]:
+        definitions = self._fragment.rpartition("/")[0]
+        if salvage.doubtful or not self._trust_struct or not definitions:
+            yield from self._reference(self._fragment).violations(data, path)
+        else:
+            for at, struct, item in salvage.doubted_items:
+                yield from self._reference(f"{definitions}/{struct.__name__}").violations(item, at)
 
-        return Reference.of(self._schema(), self._fragment)
+    def _reference(self, fragment: str) -> "Reference":
+        if fragment not in self._references:
+            from speclint.shape.reference import Reference
+
+            self._references[fragment] = Reference.of(self._schema(), fragment)
+        return self._references[fragment]

@@ -22,17 +22,21 @@ class Salvage:
     """One pass over one value. What does not fit its type becomes `None`, unless its path is in `keep`."""
 
     def __init__(self, keep: Collection[Path] = ()) -> None:
-        self.doubtful = False  # whether the reference validator must look
+        self.doubtful = False  # whether the reference validator must look at the whole value
+        self.doubted_items: list[tuple[Path, type[Open], Any]] = []  # or else, the items of lists that it must look at
         self.discarded: dict[Path, Any] = {}
         self.unknown: list[UnknownKey] = []
         self.floats: dict[Path, int] = {}
         self._keep = keep
 
-    def build(self, data: Any, kind: Any, path: Path) -> Any:
-        try:
-            return msgspec.convert(data, kind)
-        except msgspec.ValidationError:
-            pass
+    def build(self, data: Any, kind: Any, path: Path, *, refused: bool = False) -> Any:
+        """`refused` says that msgspec has tried already."""
+        # A list of structs is tried item by item, which costs little more than a failed try of the whole.
+        if not (refused or _is_struct_list(kind)):
+            try:
+                return msgspec.convert(data, kind)
+            except msgspec.ValidationError:
+                pass
         for option in _options(kind):
             origin, arguments = typing.get_origin(option), typing.get_args(option)
             if isinstance(data, dict) and _is_struct(option) and _has_tag(data, option):
@@ -41,7 +45,7 @@ class Salvage:
                 return {key: self.item(value, arguments[1], (*path, key)) for key, value in data.items()}
             if isinstance(data, list) and origin is list:
                 self.doubtful |= option is not kind  # its own bounds may be at fault
-                return [self.item(value, arguments[0], (*path, index)) for index, value in enumerate(data)]
+                return self._list(data, arguments[0], path)
             if isinstance(data, float) and option is int and data.is_integer():
                 whole = self.build(int(data), kind, path)
                 if whole is not None:
@@ -53,10 +57,25 @@ class Salvage:
         self.discarded[path] = data
         return None
 
-    def item(self, data: Any, kind: Any, path: Path) -> Any:
+    def item(self, data: Any, kind: Any, path: Path, *, refused: bool = False) -> Any:
         """Like `build`, but where a struct is due there is always one, if only a blank."""
-        value = self.build(data, kind, path)
+        value = self.build(data, kind, path, refused=refused)
         return _blank(kind) if value is None and _is_struct(kind) else value
+
+    def _list(self, data: list[Any], kind: Any, path: Path) -> list[Any]:
+        items, doubtful = [], self.doubtful
+        for index, value in enumerate(data):
+            try:
+                items.append(msgspec.convert(value, kind))
+            except msgspec.ValidationError:
+                self.doubtful, before = False, len(self.doubted_items)
+                items.append(self.item(value, kind, (*path, index), refused=True))
+                if self.doubtful and _is_struct(kind):
+                    self.doubted_items[before:] = [((*path, index), kind, value)]
+                else:
+                    doubtful |= self.doubtful
+        self.doubtful = doubtful
+        return items
 
     def _struct(self, data: dict[str, Any], kind: type[Open], path: Path) -> Open:
         fields = _fields(kind)
@@ -100,6 +119,11 @@ def _options(kind: Any) -> tuple[Any, ...]:
 
 def _is_struct(kind: Any) -> bool:
     return isinstance(kind, type) and issubclass(kind, Open)
+
+
+@cache
+def _is_struct_list(kind: Any) -> bool:
+    return typing.get_origin(kind) is list and _is_struct(typing.get_args(kind)[0])
 
 
 def _has_tag(data: dict[str, Any], kind: type[Open]) -> bool:

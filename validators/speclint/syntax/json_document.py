@@ -2,8 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple, Protocol, TypedDict, cast
 
 import msgspec
 
@@ -38,21 +40,25 @@ class Node(NamedTuple):
 
 
 class JsonDocument:
-    """Raises `Malformed` unless `data` from `start` on is one JSON value. `data` must be UTF-8."""
+    """Raises `Malformed` unless `data` from `start` on is one JSON value. `data` must be UTF-8.
 
-    def __init__(self, data: bytes, spans: Spans, start: int = 0) -> None:
+    `bulk` names the members of the root that hold most of the text. They are split in the same pass as the root.
+    """
+
+    def __init__(self, data: bytes, spans: Spans, start: int = 0, *, bulk: tuple[str, ...] = ()) -> None:
         self.data = data
         self._spans = spans
         self._children: dict[int, dict[str | int, Node]] = {}
+        self._item_extents: dict[int, list[tuple[int, int]]] = {}
         self._repeats: dict[int, list[tuple[Node, Node]]] = {}
         space = _SPACE.match(data, start)
         end = len(data)
         while end > start and data[end - 1] in b" \t\r\n":
             end -= 1
         self.root = Node((), min(end, space.end() if space else start), end)
-        if not self._parses():
+        if not self._parses(bulk):
             self.data = _ESCAPES.sub(_mask_lone_surrogate, data)
-            if self.data == data or not self._parses():
+            if self.data == data or not self._parses(bulk):
                 fault = json_faults.nesting_fault(data, start, end) or json_faults.syntax_fault(data, start, len(data))
                 raise self._malformed(fault)
 
@@ -70,19 +76,22 @@ class JsonDocument:
     def children(self, node: Node) -> dict[str | int, Node]:
         """Return the members of an object or the items of a list. Of a repeated key, the last counts."""
         if node.start not in self._children:
-            found: dict[str | int, Node] = {}
-            for child in self._split(node):
-                if (first := found.get(child.path[-1])) is not None:
-                    self._repeats.setdefault(node.start, []).append((first, child))
-                found[child.path[-1]] = child
-            self._children[node.start] = found
+            if self.is_object(node):
+                self._split_object(node.path, node.start, _RAW_OBJECT.decode(self.view(node)))
+            else:
+                self._children[node.start] = {
+                    index: self._item(node, index) for index in range(len(self._extents(node)))
+                }
         return self._children[node.start]
 
     def find(self, path: Path) -> Node:
         """Return the node at a path, or the nearest one above it that exists."""
         node = self.root
         for step in path:
-            child = self.children(node).get(step)
+            if isinstance(step, int):  # no nodes are made for the other items of a long list
+                child = self._item(node, step) if 0 <= step < len(self._extents(node)) else None
+            else:
+                child = self.children(node).get(step)
             if child is None:
                 break
             node = child
@@ -130,38 +139,69 @@ class JsonDocument:
             for step, child in self.children(node).items():
                 yield from self.all_repeated_keys(child, values[step])
 
-    def _parses(self) -> bool:
+    def _parses(self, bulk: tuple[str, ...]) -> bool:
         try:
+            if bulk:
+                with suppress(msgspec.ValidationError):  # they are no objects after all
+                    self._split_object((), self.root.start, _bulk_decoder(bulk)(self.view(self.root)))
+                    return True
             if not self.children(self.root):
                 _RAW.decode(self.view(self.root))
         except (msgspec.DecodeError, RecursionError):
             return False
         return True
 
-    def _split(self, node: Node) -> Iterator[Node]:
-        """msgspec gives the length of each part at C speed; the offsets follow from the separators between them."""
-        data, at = self.data, node.start
-        if self.is_object(node):
-            values = _RAW_OBJECT.decode(self.view(node))
-            while member := _NEXT_KEY.match(data, at, node.end):
-                key = json.loads(member[1]) if b"\\" in member[1] else member[1][1:-1].decode()
-                value, start = memoryview(values[key]), member.end()
-                at = start + len(value)
-                if not (data.startswith(value, start) and _VALUE_END.match(data, at)):
-                    at = end_of_value(data, start)  # the key is repeated, and `value` belongs to its last use
-                yield Node((*node.path, key), start, at, *member.span(1))
-        elif data.startswith(b"[", at):
-            for index, item in enumerate(_RAW_ARRAY.decode(self.view(node))):
-                separator = _NEXT_ITEM.match(data, at)
-                assert separator is not None
-                at = separator.end() + len(item)
-                yield Node((*node.path, index), separator.end(), at)
+    def _split_object(self, path: Path, opening: int, values: Mapping[str, Any]) -> int:
+        """Record an object's members, and return where it ends.
+
+        msgspec gives the length of each value at C speed; the offsets follow from the separators between them.
+        """
+        data, at = self.data, opening
+        members: dict[str | int, Node] = {}
+        while member := _NEXT_KEY.match(data, at):
+            key = json.loads(member[1].decode()) if b"\\" in member[1] else member[1][1:-1].decode()
+            value, start = values.get(key), member.end()
+            if isinstance(value, dict) and data.startswith(b"{", start):
+                at = self._split_object((*path, key), start, value)
+            elif not (
+                isinstance(value, msgspec.Raw)
+                and data.startswith(value, start)
+                and _VALUE_END.match(data, at := start + len(value))
+            ):
+                at = end_of_value(data, start)  # there is no value, or it belongs to a later use of the key
+            node = Node((*path, key), start, at, *member.span(1))
+            if key in members:
+                self._repeats.setdefault(opening, []).append((members[key], node))
+            members[key] = node
+        self._children[opening] = members
+        return data.index(b"}", at) + 1
+
+    def _item(self, node: Node, index: int) -> Node:
+        return Node((*node.path, index), *self._extents(node)[index])
+
+    def _extents(self, node: Node) -> list[tuple[int, int]]:
+        """Return where each item of a list starts and ends."""
+        if node.start not in self._item_extents:
+            data, at, extents = self.data, node.start, []
+            for item in _RAW_ARRAY.decode(self.view(node)) if data.startswith(b"[", at) else ():
+                at += 1
+                if data[at] in b" \t\r\n" or data[at - 1] in b" \t\r\n":
+                    at = cast(re.Match[bytes], _NEXT_ITEM.match(data, at - 1)).end()
+                extents.append((at, at := at + len(item)))
+            self._item_extents[node.start] = extents
+        return self._item_extents[node.start]
 
     def _key_span(self, node: Node) -> Span:
         return self._spans.span(node.key_start, node.key_end, pointer(node.path))
 
     def _malformed(self, fault: json_faults.Fault) -> Malformed:
         return Malformed(fault.message, self._spans.span(fault.start, fault.end), fault.hint)
+
+
+@cache
+def _bulk_decoder(keys: tuple[str, ...]) -> Callable[[memoryview], Mapping[str, Any]]:
+    members = TypedDict("members", dict.fromkeys(keys, dict[str, msgspec.Raw]), total=False)  # type: ignore[misc]
+    return msgspec.json.Decoder(members).decode
 
 
 def holds_no_more_than(data: bytes, start: int, end: int, decoded: object) -> bool:

@@ -12,6 +12,7 @@ _ANY_STRING = rb'"(?:[^"\\]++|\\.?)*+"?'
 _STRUCTURE = re.compile(rb"(%b)(%b:)?|[\[\]{}]" % (_ANY_STRING, SPACE), re.DOTALL)
 _SCALAR = re.compile(rb"%b|[^\s,\]}]*+" % STRING)
 _NUMBERS = re.compile(rb"%b|(-?[0-9][0-9.eE+-]*+)" % _ANY_STRING, re.DOTALL)
+_QUOTE_ESCAPES = re.compile(rb'\\[\\"]')
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 _BRACES_TO_BRACKETS = bytes.maketrans(b"{}", b"[]")
 
@@ -63,8 +64,10 @@ def _surely_shallow(text: bytes, limit: int) -> bool:
     """Answer with whole-buffer operations, which are a hundred times faster than a loop over tokens."""
     if len(text) <= limit:
         return True
-    text = text.replace(b"\\\\", b"").replace(b'\\"', b"").translate(_BRACES_TO_BRACKETS, _NOT_STRUCTURE)
+    text = _QUOTE_ESCAPES.sub(b"", text).translate(_BRACES_TO_BRACKETS, _NOT_STRUCTURE)
     text = b"".join(text.replace(b'""', b"").split(b'"')[::2])
     for _ in range(min(limit, 32)):
         text = text.replace(b"[]", b"")  # takes off the innermost level
-    return not text
+        if not text:
+            return True
+    return False

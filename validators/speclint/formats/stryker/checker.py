@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import msgspec
+
 from speclint.core.problems import Problem
 from speclint.core.rules import rules_in
 from speclint.core.run import FileLog
@@ -26,9 +28,17 @@ _SHAPES: dict[tuple[type, str | None], Shape[Any]] = {}
 
 def check_report(data: bytes, log: FileLog, version: str | None) -> None:
     index = TextIndex(data)
-    index.require_utf8()
+    try:
+        _check(index, log, version)
+    except (UnicodeDecodeError, msgspec.DecodeError):
+        # Every string gets decoded, so a valid file needs no pass of its own for this.
+        index.require_utf8()
+        raise
+
+
+def _check(index: TextIndex, log: FileLog, version: str | None) -> None:
     text, spans, start = report_text(index)
-    document = log.locator = JsonDocument(text, spans, start)
+    document = log.locator = JsonDocument(text, spans, start, bulk=(_FILES, _TEST_FILES))
     reader = _Reader(document, log, version)
 
     header = reader.header()

@@ -1,10 +1,12 @@
 """What the rules look at. A value that is missing or has a fault of shape is `None`."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from speclint.core.problems import Path, Span
+from speclint.formats.stryker import screen
 from speclint.shape.checked import Flaws
 from speclint_generated.stryker import fast
 
@@ -23,8 +25,19 @@ class Overview:
         self.tests_complete = False  # whether `test_ids` can be relied on to hold every test
         self.test_ids: set[str | None] = set()
         self.test_places: dict[str, Path] = {}
-        self.mutant_owners: dict[str | None, tuple[Path, list[str | None]]] = {}  # the first file, and all its ids
+        self.mutant_ids: set[str | None] = set()
+        self.ids_by_file: list[tuple[Path, list[str | None]]] = []
+        self._first_uses: dict[str | None, tuple[Path, int]] = {}
         self.said_tests_are_unlisted = False
+
+    def first_use(self, mutant_id: str) -> Path:
+        """Return where an id in `mutant_ids` was first used. Only a report that repeats ids pays for this index."""
+        for path, ids in self.ids_by_file:
+            for index, id in enumerate(ids):
+                self._first_uses.setdefault(id, (path, index))
+        self.ids_by_file.clear()
+        path, index = self._first_uses[mutant_id]
+        return (*path, "mutants", index, "id")
 
     def remember_tests(self, file: "TestSource") -> None:
         self.tests_complete &= file.file.tests is not None
@@ -90,46 +103,21 @@ class SourceFile:
         self.flaws = flaws
         self.mutants = file.mutants or []
         self.ids = [mutant.id for mutant in self.mutants]
-        self.statuses = {mutant.status for mutant in self.mutants}
         self.is_blank = file.source is not None and (not file.source or file.source.isspace())
-        self._source = file.source
+        self.lines = None if file.source is None or self.is_blank else Lines(file.source)
+        listed = overview.test_ids if overview.tests_complete and overview.test_ids else None
+        # The mutants that rules need to look at, each with its index.
+        self.suspects = screen.suspects(self.mutants, self.lines.texts if self.lines else [], listed)
 
     def at(self, index: int, *steps: str | int) -> Path:
         return (*self.path, "mutants", index, *steps)
 
-    @cached_property
-    def lines(self) -> Lines | None:
-        return None if self._source is None or self.is_blank else Lines(self._source)
+    def ranges(self) -> Iterator[Range]:
+        for index, mutant in self.suspects:
+            if mutant.location and not self.is_blank:
+                yield Range(self.at(index, "location"), Point.of(mutant.location.start), Point.of(mutant.location.end))
 
-    # These two screens let several rules share one pass over the mutants. They leave out only what is plainly right.
-
-    @cached_property
-    def odd_ranges(self) -> list[Range]:
-        if self.is_blank:
-            return []
-        texts = self.lines.texts if self.lines else []
-        odd = []
-        for index, mutant in enumerate(self.mutants):
-            if (location := mutant.location) is None:
-                continue
-            start, end = location.start, location.end
-            if start is not None and end is not None:
-                line, column, end_line, end_column = start.line, start.column, end.line, end.column
-                if line and column and end_line and end_column and line <= end_line <= len(texts):
-                    in_order = column < end_column if line == end_line else column <= len(texts[line - 1]) + 1
-                    if in_order and end_column <= len(texts[end_line - 1]) + 1:
-                        continue
-            odd.append(Range(self.at(index, "location"), Point.of(start), Point.of(end)))
-        return odd
-
-    @cached_property
-    def odd_references(self) -> list[tuple[Path, list[str | None]]]:
-        """The `coveredBy` and `killedBy` lists that hold an unlisted or a repeated id."""
-        listed = self.overview.test_ids.intersection if self.overview.tests_complete else set
-        odd = []
-        for index, mutant in enumerate(self.mutants):
-            if (ids := mutant.covered_by) and len(listed(ids)) < len(ids):
-                odd.append((self.at(index, "coveredBy"), ids))
-            if (ids := mutant.killed_by) and len(listed(ids)) < len(ids):
-                odd.append((self.at(index, "killedBy"), ids))
-        return odd
+    def references(self) -> Iterator[tuple[Path, list[str | None]]]:
+        for index, mutant in self.suspects:
+            yield self.at(index, "coveredBy"), mutant.covered_by or []
+            yield self.at(index, "killedBy"), mutant.killed_by or []

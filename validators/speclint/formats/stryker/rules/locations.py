@@ -39,7 +39,7 @@ def end_before_start(file: SourceFile) -> Iterator[Problem]:
     Good:
         {"files": {"a.js": {"mutants": [{"location": {"start": {"column": 3}, "end": {"column": 4}}}]}}}
     """
-    for path, start, end in file.odd_ranges:
+    for path, start, end in file.ranges():
         if start and end and end < start and not (file.lines and start.line > len(file.lines.texts)):
             message = f"the location ends at {end.line}:{end.column}, before its start at {start.line}:{start.column}"
             yield Problem(message, (*path, "end"))
@@ -57,7 +57,7 @@ def empty_range(file: SourceFile) -> Iterator[Problem]:
     Good:
         {"files": {"a.js": {"mutants": [{"location": {"start": {"column": 3}, "end": {"column": 4}}}]}}}
     """
-    for path, start, end in file.odd_ranges:
+    for path, start, end in file.ranges():
         if start and start == end:
             yield Problem(f"the location starts and ends at {start.line}:{start.column}, so it marks nothing", path)
 
@@ -74,8 +74,8 @@ def line_outside_source(file: SourceFile) -> Iterator[Problem]:
     Good:
         {"files": {"a.js": {"source": "a + b", "mutants": [{"location": {"start": {"line": 1}, "end": {"line": 1}}}]}}}
     """
-    if file.odd_ranges and (lines := file.lines):
-        for path, start, end in file.odd_ranges:
+    if lines := file.lines:
+        for path, start, end in file.ranges():
             if start and start.line > len(lines.texts):
                 yield outside((*path, "start"), start, lines)
             elif end and end > (len(lines.texts) + 1, 1):  # an exclusive end may be the start of the next line
@@ -96,7 +96,7 @@ def start_column_past_line(file: SourceFile) -> Iterator[Problem]:
         {"files": {"a.js": {"source": "a\\nb", "mutants": [
             {"location": {"start": {"line": 1, "column": 1}, "end": {"line": 2, "column": 2}}}]}}}
     """
-    for path, start, _ in file.odd_ranges:
+    for path, start, _ in file.ranges():
         yield from past_line((*path, "start"), start, file.lines)
 
 
@@ -112,7 +112,7 @@ def end_column_past_line(file: SourceFile) -> Iterator[Problem]:
     Good:
         {"files": {"a.js": {"source": "a + b", "mutants": [{"location": {"end": {"column": 6}}}]}}}
     """
-    for path, _, end in file.odd_ranges:
+    for path, _, end in file.ranges():
         yield from past_line((*path, "end"), end, file.lines)
 
 

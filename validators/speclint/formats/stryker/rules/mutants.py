@@ -1,4 +1,7 @@
-"""Rules on the mutants of one source file: ids, statuses and references to tests."""
+"""Rules on the mutants of one source file: ids, statuses and references to tests.
+
+A rule that looks only at `file.suspects` needs its condition in `screen.py` too.
+"""
 
 from collections.abc import Iterator
 
@@ -43,16 +46,15 @@ def duplicate_mutant_id_across_files(file: SourceFile) -> Iterator[Problem]:
     Good:
         {"files": {"a.js": {"mutants": [{"id": "1"}]}, "b.js": {"mutants": [{"id": "2"}]}}}
     """
-    owners = file.overview.mutant_owners
-    fresh = dict.fromkeys(file.ids, (file.path, file.ids))
-    if not owners.keys().isdisjoint(fresh):
-        for index, id in enumerate(file.ids):
-            if id is not None and id in owners and id in fresh:
-                del fresh[id]  # a further use in this file is the other rule's
-                path, ids = owners[id]
-                related = (("first used here", (*path, "mutants", ids.index(id), "id")),)
-                yield Problem(f"a mutant of another file has the id {quote(id)}", file.at(index, "id"), related=related)
-    owners.update(fresh)
+    report = file.overview
+    reused = report.mutant_ids.intersection(file.ids)
+    for index, id in enumerate(file.ids if reused else ()):
+        if id is not None and id in reused:
+            reused.remove(id)  # a further use in this file is the other rule's
+            related = (("first used here", report.first_use(id)),)
+            yield Problem(f"a mutant of another file has the id {quote(id)}", file.at(index, "id"), related=related)
+    report.mutant_ids.update(file.ids)
+    report.ids_by_file.append((file.path, file.ids))
 
 
 @rule("stryker/unresolved-killed-by", Severity.WARNING)
@@ -87,7 +89,7 @@ def unresolved_covered_by(file: SourceFile) -> Iterator[Problem]:
 
 def _unresolved(file: SourceFile, key: str) -> Iterator[Problem]:
     listed = file.overview.test_ids
-    for path, ids in file.odd_references if file.overview.tests_complete and listed else ():
+    for path, ids in file.references() if file.overview.tests_complete and listed else ():
         for index, id in enumerate(ids if path[-1] == key else ()):
             if id is not None and id not in listed:
                 yield Problem(f"{key} names the test {quote(id)}, which testFiles does not list", (*path, index))
@@ -127,7 +129,7 @@ def repeated_test_reference(file: SourceFile) -> Iterator[Problem]:
     Good:
         {"files": {"a.js": {"mutants": [{"killedBy": ["t1"]}]}}}
     """
-    for path, ids in file.odd_references:
+    for path, ids in file.references():
         firsts: dict[str, int] = {}
         for index, id in enumerate(ids):
             if id is not None and firsts.setdefault(id, index) != index:
@@ -146,7 +148,7 @@ def killed_by_without_kill(file: SourceFile) -> Iterator[Problem]:
     Good:
         {"files": {"a.js": {"mutants": [{"status": "Survived", "coveredBy": ["t1"]}]}}}
     """
-    for index, mutant in enumerate(file.mutants):
+    for index, mutant in file.suspects:
         if mutant.killed_by and mutant.status not in ("Killed", "Timeout", None):
             yield Problem(f'killedBy names tests, but the status is "{mutant.status}"', file.at(index, "killedBy"))
 
@@ -163,7 +165,7 @@ def covered_by_without_coverage(file: SourceFile) -> Iterator[Problem]:
     Good:
         {"files": {"a.js": {"mutants": [{"status": "NoCoverage", "coveredBy": []}]}}}
     """
-    for index, mutant in enumerate(file.mutants if "NoCoverage" in file.statuses else ()):
+    for index, mutant in file.suspects:
         if mutant.status == "NoCoverage" and mutant.covered_by:
             yield Problem('coveredBy names tests, but the status is "NoCoverage"', file.at(index, "coveredBy"))
 
@@ -199,8 +201,8 @@ def pending_in_version_1(file: SourceFile) -> Iterator[Problem]:
 
 
 def _pending(file: SourceFile, message: str, *, in_version_1: bool) -> Iterator[Problem]:
-    if "Pending" in file.statuses and (file.overview.header.schema_version or "").startswith("1") == in_version_1:
-        for index, mutant in enumerate(file.mutants):
+    if (file.overview.header.schema_version or "").startswith("1") == in_version_1:
+        for index, mutant in file.suspects:
             if mutant.status == "Pending":
                 yield Problem(message, file.at(index, "status"))
 
@@ -217,7 +219,7 @@ def negative_duration(file: SourceFile) -> Iterator[Problem]:
     Good:
         {"files": {"a.js": {"mutants": [{"duration": 12}]}}}
     """
-    for index, mutant in enumerate(file.mutants):
+    for index, mutant in file.suspects:
         if mutant.duration and mutant.duration < 0:
             yield Problem(f"duration is {mutant.duration}; expected at least 0", file.at(index, "duration"))
 
@@ -234,6 +236,6 @@ def negative_tests_completed(file: SourceFile) -> Iterator[Problem]:
     Good:
         {"files": {"a.js": {"mutants": [{"testsCompleted": 3}]}}}
     """
-    for index, mutant in enumerate(file.mutants):
+    for index, mutant in file.suspects:
         if (completed := mutant.tests_completed) and completed < 0:
             yield Problem(f"testsCompleted is {completed}; expected at least 0", file.at(index, "testsCompleted"))

@@ -44,7 +44,8 @@ def test_the_nearest_one_counts_even_if_empty(text):
 
 
 def test_patterns_are_relative_to_the_configuration():
-    text = f"exclude: [old/, ./sub/top]\nseverity:\n  {DURATION}: error\nper-file-ignores:\n  sub/*.json: [{COMPLETED}]\n  all: [stryker]\n"
+    text = f"exclude: [old/, ./sub/top]\nseverity:\n  {DURATION}: error\n"
+    text += f"per-file-ignores:\n  sub/*.json: [{COMPLETED}]\n  all: [stryker]\n"
     write(".speclint.yaml", text)
     for name in ("old/a", "a.json", "b", "top", "all"):
         write(f"sub/{name}", TWO_WARNINGS)
@@ -118,7 +119,7 @@ def test_faults_in_yaml_have_a_place(text, expected):
         ("ignore = [\n  \"stryker\",\n  'stryker/shema',\n]", '6:3: there is no rule "stryker/shema"; did you mean'),
         ('[tool.speclint.severity]\n"stryker/schema" = "warn"', '5:20: "stryker/schema" is "warn"; did you mean'),
         ("strict = 1", "4:10: strict is the number 1; expected true or false"),
-        ("baseline = 2026-01-01", "4:12: baseline is "),
+        ("ignore = 2026-01-01", '4:10: ignore is the string "2026-01-01"; expected a list'),
         ("strict = yes", "4:10: this is not valid TOML: Invalid value"),
     ],
 )

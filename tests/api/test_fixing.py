@@ -51,8 +51,14 @@ def test_a_fix_changes_those_bytes_alone_and_only_once(fix, layout):
 
 @pytest.mark.parametrize(
     "text",
-    [ERROR, report({"id": 1.5}), report({"id": True}), report({"mutatorName": 1}), report(ONE, {"id": "1"})]
-    + [report(TWO, TWO).replace('"id": "2"', '"id": "3", "id": "2"')],
+    [
+        ERROR,
+        report({"id": 1.5}),
+        report({"id": True}),
+        report({"mutatorName": 1}),
+        report(ONE, {"id": "1"}),
+        report(TWO, TWO).replace('"id": "2"', '"id": "3", "id": "2"'),
+    ],
 )
 def test_nothing_is_guessed(text):
     cli("validate", "--fix", path := write("a", text))

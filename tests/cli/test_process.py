@@ -27,8 +27,13 @@ def capped(limits):
 
 @pytest.mark.parametrize(
     ("flags", "variables", "colored"),
-    [([], {}, True), ([], {"NO_COLOR": "0"}, False), ([], {"NO_COLOR": ""}, True)]
-    + [(["--color", "always"], {"NO_COLOR": "1"}, True), (["--color", "never"], {}, False)],
+    [
+        ([], {}, True),
+        ([], {"NO_COLOR": "0"}, False),
+        ([], {"NO_COLOR": ""}, True),
+        (["--color", "always"], {"NO_COLOR": "1"}, True),
+        (["--color", "never"], {}, False),
+    ],
 )
 def test_colour_on_a_terminal(flags, variables, colored):
     screen, terminal = pty.openpty()
@@ -96,8 +101,8 @@ BOMB = "a0: &a0 [x, x, x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *
         ("huge.json", SOUND, 3 * 1024**3, "limit of 2 GiB"),
         ("deep.json", "[" * 1_000_000, None, "limit of 256"),
         ("deep.yaml", "[" * 1_000_000, None, "limit of 256"),
-        ("digits.json", "9" * 5_000_000, None, "limit of 4,300 digits"),
-        ("digits.yaml", "9" * 5_000_000, None, "limit of 4,300 digits"),
+        ("digits.json", "9" * 5_000_000, None, "limit of 4,300"),
+        ("digits.yaml", "9" * 5_000_000, None, "limit of 4,300"),
         ("aliases.yaml", BOMB, None, "limit of"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 15 else "",

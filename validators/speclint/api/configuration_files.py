@@ -1,5 +1,6 @@
 """The two syntaxes of the configuration, as plain data with positions."""
 
+import json
 import re
 from collections.abc import Callable
 from functools import partial
@@ -81,7 +82,8 @@ def parse_toml(index: TextIndex) -> Parsed | None:
         raise Malformed(f"this is not valid TOML: {_TOML_PLACE.sub('', str(error))}", span) from None
     if not isinstance(tools, dict) or "speclint" not in tools:
         return None
-    return Parsed(tools["speclint"], partial(_locate_in_toml, index, tools["speclint"]))
+    data = json.loads(json.dumps(tools["speclint"], default=str))  # no setting is a date, so one counts as text
+    return Parsed(data, partial(_locate_in_toml, index, data))
 
 
 def _locate_in_toml(index: TextIndex, data: Any, at: Path | Key) -> Span:

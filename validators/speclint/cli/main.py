@@ -10,6 +10,7 @@ from typing import Any
 from speclint import __version__
 from speclint.cli import generate, probe, reference, validate
 from speclint.cli.output import CANNOT, EXIT_CODES, complain
+from speclint.core.errors import SpeclintError
 from speclint.core.jobs import failure_of
 from speclint.core.wording import printable
 
@@ -31,6 +32,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
         return _PIPE_CLOSED
+    except SpeclintError as error:
+        complain(str(error))
     except OSError as error:
         complain(f"{error.filename or 'output'}: {(error.strerror or str(error)).lower()}")
     except Exception as error:

@@ -25,7 +25,7 @@ def lazy_exports(package: str, *modules: str) -> tuple[Callable[[str], object], 
                 return found[name]
         raise AttributeError(f"module {package!r} has no attribute {name!r}")
 
-    return attribute, lambda: sorted(exports())
+    return attribute, lambda: sorted(exports().keys() - {"__all__"})
 
 
 def _is_submodule(package: str, name: str) -> bool:

@@ -4,6 +4,7 @@ import functools
 import json
 
 from speclint.shape.versions import patched
+from support import check
 
 PLACE = {"line": 1}
 TIME = {"seconds": 1772355600, "nanos": 0}
@@ -106,6 +107,33 @@ def ndjson(envelopes):
     return "".join(
         (each if isinstance(each, str) else json.dumps(each, separators=(",", ":"))) + "\n" for each in envelopes
     )
+
+
+def found(envelopes, **options):
+    """Return `(flaw, line, pointer)` for each finding, then the line of each related place."""
+    return [
+        (each.rule.removeprefix("cucumber/"), each.line, each.pointer, *(other.line for other in each.related))
+        for each in check(ndjson(envelopes), format="cucumber", **options)
+    ]
+
+
+def changed(envelopes, line, *path_and_value):
+    """Return a copy in which one value of the message on a line is set, or with `...` removed."""
+    *path, last, value = path_and_value
+    copy = json.loads(json.dumps(envelopes))
+    (target,) = copy[line - 1].values()
+    for key in path:
+        target = target[key]
+    if value is ...:
+        del target[last]
+    else:
+        target[last] = value
+    return copy
+
+
+def spliced(envelopes, line, *new, drop=0):
+    """Return a copy in which `new` begins at a line, in place of `drop` lines."""
+    return [*envelopes[: line - 1], *new, *envelopes[line - 1 + drop :]]
 
 
 def binary(envelopes):

@@ -54,7 +54,8 @@ class Attempts:
             if self.last_gap < since:
                 reader.report(results.misnumbered_attempt, attempt, previous)
                 if previous is not None:
-                    reader.report(results.inconsistent_retry, previous, attempt)
+                    previous.retry = reader.place
+                    reader.report(results.inconsistent_retry, previous, "testCaseStarted")
         self.open[id] = self.all[id] = self.latest[case_id or id] = attempt
 
     def step_started(self, message: messages.TestStepStarted) -> None:
@@ -131,6 +132,8 @@ class Attempts:
             self._flag_retry(attempt, message.will_be_retried, ("testCaseFinished", "willBeRetried"))
         if time is not None and attempt.start.time is not None and time < attempt.start.time:
             reader.report(times.finish_before_start, "testCaseFinished", time, attempt.start)
+        if attempt.retry is not None:
+            reader.report(results.inconsistent_retry, attempt, "testCaseFinished")
         if attempt.running:
             self._unpaired(attempt, events.unfinished_step(attempt))
         if self._is_whole(attempt) and attempt.case is not None:
@@ -168,7 +171,7 @@ class Attempts:
             attempt.damaged = attempt.incomplete = True
         for attempt in self.latest.values():
             if attempt.will_be_retried and attempt.start.place > self.last_gap:
-                self._reader.report(results.inconsistent_retry, attempt, None)
+                self._reader.report(results.inconsistent_retry, attempt, "testRunFinished")
 
     def _stray_step(self, message: _StepEvent, key: str) -> None:
         """Say why the event of a step cannot be followed, unless that has been said."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from speclint.core.limits import MAX_BYTES_TEXT
 from speclint.core.problems import Malformed, Problem, Span
 from speclint.core.rules import rules_in
 from speclint.core.run import FileLog, Run
@@ -172,7 +173,7 @@ class _Checker:
 
     def _cut_off(self, error: Malformed) -> None:
         story = self._story
-        if not (self._live and story is not None and story.is_running):
+        if not (self._live and story is not None and story.is_running) or MAX_BYTES_TEXT in str(error):
             self._log.malformed(error)
         if story is not None:
             story.is_cut = True

@@ -9,7 +9,7 @@ _OPENING = re.compile(rb'\s*\{\s*"(\w+)"\s*:\s*\{')
 _UNMISTAKABLE = re.compile(rb"gherkin_?[dD]ocument|test_?(?i:run|run_?hook|case|step)_?(?i:started|finished)")
 # Other JSON has these keys too, so each needs one of its companions beside it.
 _COMPANIONS = {
-    b"meta": rb'\A[^{]*\{[^{]*\{\s*"protocolVersion"\s*:\s*(?!"\d{4}-)|"cpu"\s*:\s*\{\s*"name"',
+    b"meta": rb'\A[^{]*\{[^{]*\{\s*"protocolVersion"\s*:\s*+(?!"\d{4}-)|"cpu"\s*:\s*\{\s*"name"',
     b"source": rb'x\.cucumber\.gherkin|"uri"\s*:\s*"[^"]*\.feature(\.md)?"',
     b"pickle": rb'"astNodeIds"',
     b"stepDefinition": rb'"sourceReference"',
@@ -28,7 +28,7 @@ def is_stream(source: Source) -> bool:
         return re.search(_BINARY_MARK, source.head) is not None
     head = source.text_head
     lines = [line for line in head.lstrip().split(b"\n", _LINES)[:_LINES] if line.strip()]
-    if not lines:
+    if not lines or any(line.startswith(b"```") for line in lines):
         return False
     if lines[0].strip() == b"{":  # indented over many lines, which is a fault
         return head.lstrip(b"{ \t\r\n").startswith(b'"meta"') and b'"protocolVersion"' in head and _is_message(head)

@@ -131,4 +131,5 @@ class NdjsonReader(Reader[Line]):
 
 
 def _is_too_deep(line: bytes) -> bool:
-    return line.count(b"[") + line.count(b"{") > MAX_NESTING and too_deep(line, 0, len(line)) is not None
+    """The only recursion in either schema goes through a list, so few brackets mean little depth."""
+    return line.count(b"[") > MAX_NESTING // 4 and too_deep(line, 0, len(line)) is not None

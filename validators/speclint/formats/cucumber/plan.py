@@ -18,14 +18,17 @@ class Plan:
         self._reader = reader
         self._ledger = ledger
         self._pickles: dict[str | None, tuple[Place, list[str | None]] | None] = {}
+        self._uris_with_holes: set[str | None] = set()
         self._hooks: dict[str | None, tuple[Place, str]] = {}  # those that state their type
 
     def source(self, source: messages.Source) -> None:
-        self._ledger.define(Kind.SOURCE, source.uri, "source", source.uri)
+        self._ledger.define(Kind.SOURCE, source.uri, "source", source)
 
     def document(self, document: messages.GherkinDocument) -> None:
         if self._ledger.define(Kind.DOCUMENT, document.uri or None, "gherkinDocument", document):
             self._ledger.refer(Kind.SOURCE, document.uri or None, ("gherkinDocument", "uri"))
+            if self._reader.faulty and _has_holes(document):
+                self._uris_with_holes.add(document.uri)
             if document.feature is not None:
                 self._group(document.feature, ("gherkinDocument", "feature"))
 
@@ -70,7 +73,7 @@ class Plan:
         step_ids = [step.id for step in steps or ()]
         is_sure = steps is not None and pickle.id not in self._pickles and _are_distinct(step_ids)
         self._pickles[pickle.id] = (self._reader.place, step_ids) if is_sure else None
-        if not ledger.refer(Kind.DOCUMENT, pickle.uri, ("pickle", "uri")):
+        if not ledger.refer(Kind.DOCUMENT, pickle.uri, ("pickle", "uri")) or pickle.uri in self._uris_with_holes:
             return
         self._nodes(Kind.SCENARIO, pickle.ast_node_ids, ("pickle",))
         find, step_kind = ledger.find, Kind.STEP
@@ -163,6 +166,16 @@ class Plan:
         is_clear = all(bool(step.hook_id) != bool(step.pickle_step_id) for step in steps)
         if pickle is not None and all_own and is_clear and not self._reader.faulty:
             self._reader.report(plan.steps_differ_from_pickle, used, pickle[1], pickle[0])
+
+
+def _has_holes(node: object) -> bool:
+    """Whether a part of a document that may have held ids could not be read."""
+    if isinstance(node, list):
+        return any(map(_has_holes, node))
+    if hasattr(node, "scenario"):
+        return _has_holes(getattr(node, "rule", None) or getattr(node, "background", None) or node.scenario)
+    parts = ("feature", "children", "steps", "tags", "examples", "table_body")
+    return node is None or any(_has_holes(getattr(node, part)) for part in parts if hasattr(node, part))
 
 
 def _are_distinct(ids: list[str | None]) -> bool:

@@ -112,7 +112,7 @@ class Story:
             reader.report(runs.missing_run, last)
 
     def _meta(self, meta: messages.Meta) -> None:
-        if not self.has_meta and self._reader.place != self.first_place:
+        if not self.has_meta and (self._start is not None or self._ledger.has_any_but(Kind.RUN)):
             self._reader.report(versions.late_meta, self.first_place)
         self._reader.report(versions.unknown_protocol, meta.protocol_version, self._reader.protocol)
         self.has_meta = True
@@ -128,6 +128,8 @@ class Story:
             self._unpaired(events.repeated("testRunStarted", self._start.place))
         if message.id and self._ledger.find(Kind.RUN, message.id) is None:
             self._ledger.define(Kind.RUN, message.id, "testRunStarted", message)
+        elif ("testRunStarted", "id") in self._reader.faulty:
+            self._ledger.lose(Kind.RUN)
 
     def _require_running(self, key: str) -> None:
         if self._start is None:
@@ -146,7 +148,8 @@ class Story:
         self._require_running(key)
         start = Start(self._reader.place, self._clock.read(message.timestamp, key))
         if ledger.define(Kind.RUN_HOOK, message.id, key, message):
-            ledger.refer(Kind.RUN, message.test_run_started_id, (key, "testRunStartedId"))
+            if not self._is_start_implied:
+                ledger.refer(Kind.RUN, message.test_run_started_id, (key, "testRunStartedId"))
             self._plan.use_hook(message.hook_id, (key, "hookId"))
             if message.id and not ledger.is_awaited(Kind.RUN_HOOK, message.id):
                 self._open_hooks[message.id] = start

@@ -94,7 +94,7 @@ def misnumbered_attempt(attempt: Attempt, previous: Attempt | None) -> Iterator[
 
 
 @rule("cucumber/inconsistent-retry", Severity.WARNING)
-def inconsistent_retry(attempt: Attempt, retry: Attempt | None) -> Iterator[Problem]:
+def inconsistent_retry(attempt: Attempt, key: str) -> Iterator[Problem]:
     """A retry is announced and never comes, comes unannounced or too early, or repeats an attempt that did not fail.
 
     Consumers count only the attempts without `willBeRetried`, so the scenario is counted twice or not at all.
@@ -107,17 +107,14 @@ def inconsistent_retry(attempt: Attempt, retry: Attempt | None) -> Iterator[Prob
         {"testCaseFinished": {"willBeRetried": false}}
         {"testRunFinished": {}}
     """
-    if retry is None:
-        if attempt.retry_flag is not None:
-            yield Problem("willBeRetried is true, but the run has no further attempt", attempt.retry_flag)
-        return
-    if attempt.end is None:
-        flaw = "is still running"
-    elif attempt.will_be_retried is False:
-        flaw = "did not set willBeRetried"
-    elif attempt.setbacks.keys() <= {"SKIPPED"} and not attempt.incomplete:
-        flaw = "did not fail"
-    else:
-        return
-    related = (("the attempt before", earlier(attempt.end or attempt.start.place)),)
-    yield Problem(f"the test case is retried, but the attempt before {flaw}", ("testCaseStarted",), related=related)
+    if key == "testRunFinished" and attempt.retry_flag is not None:
+        yield Problem("willBeRetried is true, but the run has no further attempt", attempt.retry_flag)
+    elif key == "testCaseFinished" and attempt.retry is not None:
+        related = (("the retry starts here", earlier(attempt.retry)),)
+        yield Problem("the attempt finishes only after its retry has started", (key,), related=related)
+    elif key == "testCaseStarted" and attempt.end is not None:
+        related = (("that attempt finishes here", earlier(attempt.end)),)
+        if attempt.will_be_retried is False:
+            yield Problem("the attempt before this retry did not set willBeRetried", (key,), related=related)
+        elif attempt.setbacks.keys() <= {"SKIPPED"} and not attempt.incomplete:
+            yield Problem("the attempt before this retry did not fail", (key,), related=related)

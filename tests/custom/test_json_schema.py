@@ -167,3 +167,19 @@ def test_a_schema_can_be_sent_to_a_worker_process():
     format = OwnSchema(str(write("schema.json", json.dumps(SERVICE)))).format()
     copy = pickle.loads(pickle.dumps(format))
     assert [violation.keyword for violation in copy.reference.violations({})] == ["required"]
+
+
+@pytest.mark.parametrize("draft", [{}, {"$schema": "http://json-schema.org/draft-04/schema#"}])
+def test_a_fault_deep_in_a_recursive_choice_is_found(draft):
+    node = {"$ref": "#/definitions/node"}
+    branches = [{"type": "object", "properties": {"op": {"enum": [op]}, "of": node}} for op in ("not", "neg", "abs")]
+    schema = {**draft, "allOf": [node], "definitions": {"node": {"oneOf": [*branches, {"type": "number"}]}}}
+    text = '{"op":"neg","of":' * 200 + "null" + "}" * 200
+    assert run(schema, text) == [("error", 1, text.index("null") + 1, "of is null; expected an object or a number")]
+
+
+def test_a_reference_into_a_branch():
+    schema = {
+        "properties": {"shape": {"oneOf": SHAPES}, "size": {"$ref": "#/properties/shape/oneOf/1/properties/side"}}
+    }
+    assert messages(schema, {"size": None}) == ["size is null; expected a number"]

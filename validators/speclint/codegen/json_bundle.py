@@ -7,8 +7,8 @@ from urllib.parse import unquote
 import jsonschema_rs
 
 from speclint.codegen.json_flattening import class_name, flattened, reserve
-from speclint.codegen.subschemas import map_subschemas
 from speclint.custom.json_schema import JsonSchemaFormat, draft_of
+from speclint.shape.subschemas import map_subschemas
 
 _SHAPING = {"$ref", "type", "properties", "enum", "const", "items", "allOf", "anyOf", "oneOf"}
 

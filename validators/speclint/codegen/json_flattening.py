@@ -8,7 +8,7 @@ import json
 import re
 from typing import Any
 
-from speclint.codegen.subschemas import map_subschemas
+from speclint.shape.subschemas import map_subschemas
 
 Schema = dict[str, Any]
 

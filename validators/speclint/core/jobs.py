@@ -2,14 +2,18 @@
 
 import gc
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from speclint.core.errors import SpeclintError
 from speclint.core.formats import Format
+from speclint.core.limits import MAX_NESTING
 from speclint.core.run import Failure, Results, Run
 from speclint.core.source import Source
+
+_FRAMES_PER_LEVEL = 12
 
 
 class Job(NamedTuple):
@@ -27,7 +31,7 @@ class Job(NamedTuple):
 
     def do(self, run: Run) -> Results:
         try:
-            with collector_paused():
+            with tuned_for_reading():
                 self.format.check(self.stream or Source(self.path), run)
         except Exception as error:
             run.results.failures.append(failure_of(self.path, error))
@@ -35,13 +39,15 @@ class Job(NamedTuple):
 
 
 @contextmanager
-def collector_paused() -> Iterator[None]:
-    """Decoding makes millions of objects and no cycles; the garbage collector would double its time."""
-    was_enabled = gc.isenabled()
+def tuned_for_reading() -> Iterator[None]:
+    """Pause the garbage collector, which would double the time of decoding, and make room for the deepest data."""
+    was_enabled, frames = gc.isenabled(), sys.getrecursionlimit()
     gc.disable()
+    sys.setrecursionlimit(max(frames, _FRAMES_PER_LEVEL * MAX_NESTING))
     try:
         yield
     finally:
+        sys.setrecursionlimit(frames)
         if was_enabled:
             gc.enable()
 

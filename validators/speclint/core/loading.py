@@ -6,7 +6,7 @@ import os
 from speclint.core.errors import SpeclintError, ValidationError
 from speclint.core.findings import Finding, Report, Severity
 from speclint.core.formats import Format
-from speclint.core.jobs import collector_paused
+from speclint.core.jobs import tuned_for_reading
 from speclint.core.merging import merge
 from speclint.core.run import Run
 from speclint.core.selection import Selection
@@ -23,7 +23,7 @@ def check_source(format: Format, source: Source, selection: Selection) -> Report
     """Check one file and its companions. Unlike in a run, what cannot be done raises."""
     _ = source.head  # a missing file raises its own OSError
     run = Run(selection)
-    with collector_paused():
+    with tuned_for_reading():
         format.check(source, run)
     for failure in run.results.failures:
         raise SpeclintError(str(failure))

@@ -12,6 +12,7 @@ from speclint.core.source import Source
 from speclint.custom import rules
 from speclint.custom.base import CustomFormat
 from speclint.custom.documents import JSON_EXTENSIONS, LINES_EXTENSIONS, YAML_EXTENSIONS, documents
+from speclint.shape.guards import guarded
 from speclint.shape.reference import Reference
 
 _DRAFTS = {
@@ -33,12 +34,23 @@ class JsonSchemaFormat(CustomFormat):
 
     @cached_property
     def registry(self) -> jsonschema_rs.Registry:
-        draft = draft_of(self.schemas_by_uri[self.root])
-        return jsonschema_rs.Registry(list(self.schemas_by_uri.items()), draft=draft, retriever=_refuse)
+        return self._registry(self.schemas_by_uri)
 
     @cached_property
     def reference(self) -> Reference:
         return Reference(self.registry, self.root)
+
+    @cached_property
+    def _explainer(self) -> Reference:
+        try:
+            return Reference(
+                self._registry({uri: guarded(each) for uri, each in self.schemas_by_uri.items()}), self.root
+            )
+        except (ValueError, jsonschema_rs.ReferencingError):  # a reference points into a branch, which has moved
+            return self.reference
+
+    def _registry(self, schemas: Mapping[str, Any]) -> jsonschema_rs.Registry:
+        return jsonschema_rs.Registry(list(schemas.items()), draft=draft_of(schemas[self.root]), retriever=_refuse)
 
     def check_data(self, source: Source, log: FileLog) -> None:
         for document in documents(source.path, source.read()):
@@ -47,7 +59,9 @@ class JsonSchemaFormat(CustomFormat):
             else:
                 log.locator = document.locator
                 log.check([rules.duplicate_key], document.repeated_keys)
-                log.check([rules.schema], self.reference.lenient_violations(document.data))
+                if not self.reference.accepts(document.data):
+                    explainer = self.reference if self._explainer.accepts(document.data) else self._explainer
+                    log.check([rules.schema], explainer.lenient_violations(document.data))
 
 
 def draft_of(schema: Any) -> int:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from speclint.core.problems import Path
+from speclint.shape.guards import GUARD
 from speclint.shape.violations import Breach
 
 _CHOICE = ("const", "enum")
@@ -12,6 +13,7 @@ _CHOICE = ("const", "enum")
 
 def likeliest(path: Path, branches: Sequence[list[Breach]]) -> list[Breach]:
     """Return the breaches to report for the value at `path`, given those of each branch."""
+    branches = [branch for branch in branches if GUARD not in branch[0].schema]
     for branch in branches:
         if all(breach.keyword == "format" for breach in branch):  # only warnings, so this one holds
             return branch

@@ -29,6 +29,9 @@ class Reference:
         """Validate against a self-contained schema, or the part of it at a fragment such as `/$defs/Mutant`."""
         return cls(jsonschema_rs.Registry([(_OWN_URI, dict(schema))]), f"{_OWN_URI}#{fragment}")
 
+    def accepts(self, data: Any) -> bool:
+        return self._validator.is_valid(data)
+
     def violations(self, data: Any, path: Path = ()) -> Iterator[Violation]:
         """Yield each fault of `data`, which lies at `path` in its file, once."""
         for breach in _without_echoes(self._breaches(self._validator.iter_errors(data), data, path)):

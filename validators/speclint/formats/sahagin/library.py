@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import Any, cast
 
 from speclint.core.errors import SpeclintError, ValidationError
-from speclint.core.jobs import collector_paused
+from speclint.core.jobs import tuned_for_reading
 from speclint.core.loading import loading_selection, require_valid, unwritable, write_valid
 from speclint.core.plan import Plan
 from speclint.core.runner import run_plan
@@ -91,6 +91,6 @@ def dump(model: RunResult | SrcTree, file: PathOrFile) -> None:
 
 
 def _build(source: Source, kind: Kind) -> Any:
-    with collector_paused():
+    with tuned_for_reading():
         data = read_document(source.read(), kind).data
         return _CONVERTER.builder(SrcTree if kind is Kind.TREE else RunResult)(data)

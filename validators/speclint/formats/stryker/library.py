@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from speclint.core.jobs import collector_paused
+from speclint.core.jobs import tuned_for_reading
 from speclint.core.loading import require_valid, unwritable, write_valid
 from speclint.core.source import PathOrFile, Source
 from speclint.formats.stryker.format import FORMAT
@@ -29,7 +29,7 @@ def load(file: PathOrFile, *, check: bool = True) -> MutationReport:
 def load_source(source: Source, *, check: bool) -> MutationReport:
     require_valid(FORMAT, source, check=check)
     text, _, start = report_text(TextIndex(source.read()))
-    with collector_paused():
+    with tuned_for_reading():
         return cast(MutationReport, _CONVERTER.builder(MutationReport)(parse_exactly(memoryview(text)[start:])))
 
 

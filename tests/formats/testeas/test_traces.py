@@ -46,6 +46,7 @@ def test_csv(tmp_path, text, expected):
     ("text", "expected"),
     [
         ('[{"r": {"num": 1, "den": 2}, "e": "Up"}, {"e": "Down", "r": "1.0/2.0"}, {"r": 3, "e": "Up"}]', []),
+        ('[{"r": 1}, {"r": "1e-3"}]', []),
         ("[]", ["1:1 empty-trace"]),
         ("{}", ["1:1 uneven-trace"]),
         ("[3]", ["1:2 uneven-trace"]),

@@ -14,7 +14,7 @@ from speclint.core.problems import Malformed
 from speclint.core.wording import quote
 from speclint.shape import xsd_wording
 from speclint.shape.xsd_children import child_faults
-from speclint.shape.xsd_identities import identity_faults
+from speclint.shape.xsd_identities import Identities
 from speclint.shape.xsd_layout import TEXT, XSD, XSI, Component, declared_type, members, python_type
 from speclint.shape.xsd_wording import Fault, Violation
 from speclint.syntax.xml_document import SPACE, XmlDocument, local_name, tag_of
@@ -112,9 +112,10 @@ class _Validation:
         """Leave out what only follows from a bad value: an assertion that cannot be worked out, or a reference."""
         unsound = {each for element, _ in bad_values for each in self._document.ancestry(element)}
         bad_texts = {(element.get(name) if name else element.text) or "" for element, name in bad_values}
+        identities = Identities(self._document, self._declarations)
         for element, error in errors:
             reason = error.reason or ""
-            if about_keys := list(identity_faults(element, reason, self._declarations)):
+            if about_keys := list(identities.faults(element, reason)):
                 yield from (each for each in about_keys if each.element not in unsound or each.name not in bad_texts)
             elif not (isinstance(error.validator, XsdAssert) and element in unsound and "test is false" not in reason):
                 yield xsd_wording.other_fault(element, error)

@@ -5,7 +5,7 @@ import re
 from speclint.core.source import HEAD_BYTES, UTF16_BOMS, Source
 
 _LINES = 20
-_OPENING = re.compile(rb'\s*\{\s*"(\w+)"\s*:\s*\{')
+_OPENING = re.compile(rb'\{\s*"(\w+)"\s*:\s*\{')
 _UNMISTAKABLE = re.compile(rb"gherkin_?[dD]ocument|test_?(?i:run|run_?hook|case|step)_?(?i:started|finished)")
 # Other JSON has these keys too, so each needs one of its companions beside it.
 _COMPANIONS = {
@@ -50,7 +50,7 @@ def is_binary(source: Source) -> bool:
 
 
 def _is_message(line: bytes) -> bool:
-    opening = _OPENING.match(line)
+    opening = _OPENING.match(line.lstrip())
     if opening is None:
         return False
     if opening[1] in _COMPANIONS:

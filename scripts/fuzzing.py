@@ -1,6 +1,7 @@
 """See `scripts/fuzz`. Any input must end in findings, each at a place that exists and that every output can show."""
 
 import argparse
+import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -33,6 +34,10 @@ TARGETS = {
 
 def seeds(name: str) -> Iterator[bytes]:
     target = TARGETS[name]
+    if name == "protobuf":  # the examples have no binary stream
+        stream = ROOT / "build" / "fuzz" / "seed.bin"
+        subprocess.run([sys.executable, "-m", "benchmarks.workloads.cucumber_binary", stream, "0.001"], check=True)
+        yield stream.read_bytes()
     for path in sorted(EXAMPLES.glob(f"*/{target.format}/**/{target.seeds}")):
         if path.is_file() and name == "html":
             yield b"<html><script>app.report = %b;</script>" % path.read_bytes().replace(b">", b'<"+"')

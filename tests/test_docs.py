@@ -1,0 +1,87 @@
+"""What the docs show is what the product does."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from speclint.api.registry import FORMATS
+from support import ROOT, cli, write
+
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
+RECIPES = re.findall(r"## (.*)\n\n```python\n([^`]*)```\n\n```text\n([^`]*)```", (ROOT / "docs/library.md").read_text())
+each_format = pytest.mark.parametrize("name", [format.name for format in FORMATS])
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+
+@each_format
+def test_examples_are_what_their_folder_says(name):
+    valid = cli("validate", "--strict", "--output-format", "json", ROOT / "docs/examples/valid" / name)
+    assert (valid.code, {file["format"] for file in valid.json["files"]}) == (0, {name})
+    assert cli("validate", ROOT / "docs/examples/broken" / name).code == 1
+
+
+def test_the_readme_shows_real_output(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    (block,) = blocks("README.md", "console")
+    command, output = block.split("\n", 1)
+    assert cli(*command.split()[2:]).out == output
+
+
+@each_format
+def test_each_format_has_a_recipe(name):
+    assert any(title.lower().startswith(name) for title, *_ in RECIPES)
+
+
+@pytest.mark.parametrize(("code", "output"), [each[1:] for each in RECIPES], ids=[each[0] for each in RECIPES])
+def test_recipes(code, output, monkeypatch, capsys):
+    monkeypatch.chdir(ROOT / "docs/examples")
+    exec(code, {})
+    assert capsys.readouterr().out == output
+
+
+def test_recipes_are_typed_and_a_misspelt_field_is_an_error(here):
+    for number, (_, code, _) in enumerate(RECIPES):
+        write(f"recipe{number}.py", code)
+    write("slip.py", 'from speclint.formats import stryker\n\nstryker.load("a").treshholds\nstryker.lode\n')
+    done = subprocess.run(
+        [sys.executable, "-m", "mypy", "--strict", "--disallow-any-expr", "."], capture_output=True, text=True
+    )
+    assert {line.split(": ")[0] for line in done.stdout.splitlines()[:-1]} == {"slip.py:3", "slip.py:4"}, done.stdout
+
+
+def test_the_walk_through_for_json_schema(here):
+    page = "docs/own-schemas/json-schema.md"
+    for name, text in zip(("service.schema.yaml", "services.yaml"), blocks(page, "yaml"), strict=True):
+        write(name, text)
+    for block in blocks(page, "console"):
+        command, output = block.split("\n", 1)
+        result = cli(*shlex.split(command)[2:])
+        assert result.out == output if output else result.code == 0
+    subprocess.run([sys.executable, "-c", *blocks(page, "python")], check=True)
+
+
+@pytest.mark.parametrize(("name", "language"), [(".speclint.yaml", "yaml"), ("pyproject.toml", "toml")])
+def test_the_sample_configurations_are_valid(name, language, here):
+    write(name, blocks("docs/configuration.md", language)[0])
+    shutil.copy(ROOT / "docs/examples/valid/stryker/mutation.json", here)
+    assert cli("validate", ".") == (0, "Checked 1 file: no problems.\n", "")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, _, anchor in (
+        link.partition("#") for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", page.read_text())
+    ):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            assert anchor in [
+                title.lower().replace(" ", "-") for title in re.findall(r"^#+ (.*)", path.read_text(), re.M)
+            ]

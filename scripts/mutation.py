@@ -40,7 +40,7 @@ def main() -> None:
     (COPY / "pyproject.toml").write_text(
         f"""
 [tool.mutmut]
-paths_to_mutate = {[str(path.relative_to(COPY)) for path in paths]}
+source_paths = {[str(path.relative_to(COPY)) for path in paths]}
 also_copy = ["src", "scripts", "docs"]
 pytest_add_cli_args_test_selection = {["tests", *(f"--ignore=tests/{name}" for name in LEFT_OUT)]}
 

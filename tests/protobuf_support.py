@@ -4,7 +4,7 @@ from functools import cache
 
 from google.protobuf import descriptor_pool, message_factory
 
-from speclint.codegen.protoc import compiled, descriptors
+from speclint.codegen.protobuf.protoc import compiled, descriptors
 from speclint.shape.protobuf import Schema
 from speclint.syntax.protobuf import encode_varint, frame
 from support import ROOT

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from speclint.shape.subschemas import map_subschemas
+from speclint.shape.json_schema.subschemas import map_subschemas
 
 _ANNOTATIONS = {"$schema", "$id", "$comment", "$defs", "definitions", "title", "description", "examples", "deprecated"}
 

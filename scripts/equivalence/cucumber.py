@@ -5,7 +5,7 @@ from typing import Any
 
 from equivalence import Comparison, npm_archive, structure
 from speclint.formats.cucumber.schema import exact_schema
-from speclint.shape.subschemas import map_subschemas
+from speclint.shape.json_schema.subschemas import map_subschemas
 
 # One release on each side of every change. npm has no schema before 19.1.2.
 RELEASES = ("19.1.2", "20.0.0", "21.0.1", "22.0.0", "24.1.0", "26.0.1", "27.2.0", "28.0.0", "29.0.1", "30.1.0")

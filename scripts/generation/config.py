@@ -1,7 +1,7 @@
 import json
 
 import speclint_schemas
-from speclint.codegen.structs import struct_module
+from speclint.codegen.json_schema.structs import struct_module
 
 
 def files() -> dict[str, str]:

@@ -1,6 +1,6 @@
+from speclint.codegen.json_schema.structs import struct_module, variant_module
 from speclint.codegen.models import json_models
 from speclint.codegen.output import HEADER
-from speclint.codegen.structs import struct_module, variant_module
 from speclint.formats.cucumber.schema import envelope_schema, exact_schema, history, lenient_schema, model_schema
 
 

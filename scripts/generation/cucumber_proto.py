@@ -7,9 +7,9 @@ from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorProto
 from google.protobuf.json_format import ParseDict
 
 import speclint_schemas
-from speclint.codegen.messages import message_modules
 from speclint.codegen.output import HEADER
-from speclint.codegen.protoc import compiled, descriptors, table_source
+from speclint.codegen.protobuf.messages import message_modules
+from speclint.codegen.protobuf.protoc import compiled, descriptors, table_source
 
 _INIT = '''\
 """Cucumber Messages 12 to 15. The betterproto2 classes are in `models`, which this does not import.
@@ -28,7 +28,12 @@ def files() -> dict[str, str]:
     newest = canonical()
     tables = {version: compiled([file]).table for version, file in releases(newest).items()}
     table = compiled([newest]).table
-    lines = [HEADER, "from speclint.shape.protobuf import Table", "from speclint.shape.versions import patched", ""]
+    lines = [
+        HEADER,
+        "from speclint.shape.protobuf import Table",
+        "from speclint.shape.versions import patched",
+        "",
+    ]
     lines += [f"_NEWEST: Table = {table_source(table)}", "", "TABLES: dict[str, Table] = {"]
     lines += [f"    {version!a}: patched(_NEWEST, {_patch(table, older)!a})," for version, older in tables.items()]
     messages = message_modules(compiled([newest]))

@@ -1,11 +1,11 @@
 from typing import Any
 
+from speclint.codegen.json_schema.strict import strictyaml_module
+from speclint.codegen.json_schema.structs import struct_module
 from speclint.codegen.models import json_models
 from speclint.codegen.output import HEADER
-from speclint.codegen.strict import strictyaml_module
-from speclint.codegen.structs import struct_module
 from speclint.formats.sahagin.kinds import Kind
-from speclint.shape.tagged import branches_by_tag
+from speclint.shape.json_schema.tagged import branches_by_tag
 
 
 def files() -> dict[str, str]:

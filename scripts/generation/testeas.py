@@ -1,4 +1,4 @@
-from speclint.codegen.xsd_models import XsdModels
+from speclint.codegen.xsd.models import XsdModels
 from speclint.formats.testeas.kinds import Kind
 from speclint.formats.testeas.schema import xml_schema
 

@@ -4,7 +4,7 @@ import socket
 import pytest
 
 from custom.xsd_samples import DATA, write_schema, xsd
-from speclint.custom.xsd_files import read_xsd
+from speclint.custom.xsd.files import read_xsd
 from support import cli, position, write
 
 

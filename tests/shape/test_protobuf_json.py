@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from protobuf_support import schema
 from speclint.core.problems import Key
 from speclint.shape.protobuf import Kind
-from speclint.syntax.json_document import JsonDocument
+from speclint.syntax.json.document import JsonDocument
 from speclint.syntax.text import TextIndex
 
 

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from formats.geneseer import wire
 from formats.geneseer.wire import HEADER, RESET, descriptor, reference, stream
 from speclint.core.problems import Malformed
-from speclint.syntax import java_reader
-from speclint.syntax.java_grammar import Descriptor, Field, JavaObject
-from speclint.syntax.java_reader import JavaReader
-from speclint.syntax.java_writer import JavaWriter
+from speclint.syntax.java import reader as java_reader
+from speclint.syntax.java.grammar import Descriptor, Field, JavaObject
+from speclint.syntax.java.reader import JavaReader
+from speclint.syntax.java.writer import JavaWriter
 
 
 def read(data, chunk=4096):

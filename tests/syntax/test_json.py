@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from speclint.core.problems import Key, Malformed
-from speclint.syntax.json_document import JsonDocument
-from speclint.syntax.json_tokens import key_paths, too_deep
+from speclint.syntax.json.document import JsonDocument
+from speclint.syntax.json.tokens import key_paths, too_deep
 from speclint.syntax.text import TextIndex
 
 texts = st.text('ab:,"\\[]{}é😀\n\u2028 ', max_size=6)

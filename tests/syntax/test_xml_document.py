@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from speclint.core.problems import Malformed
-from speclint.syntax.xml_document import XmlDocument
-from speclint.syntax.xml_writing import encode
+from speclint.syntax.xml.document import XmlDocument
+from speclint.syntax.xml.writing import encode
 
 
 def refusal(data):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from speclint.core.problems import Key, Malformed
 from speclint.syntax.text import TextIndex
-from speclint.syntax.yaml_documents import read_documents
+from speclint.syntax.yaml.documents import read_documents
 from support import position
 
 

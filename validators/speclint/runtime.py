@@ -33,8 +33,8 @@ class JsonBinding(_Binding):
     def __init__(self, *, schemas: str, models: ModuleType, names: Names, root: str) -> None:
         import json
 
-        from speclint.custom.json_models import JsonModels
-        from speclint.custom.json_schema import JsonSchemaFormat
+        from speclint.custom.json_schema.format import JsonSchemaFormat
+        from speclint.custom.json_schema.models import JsonModels
         from speclint.shape.models import resolved
 
         self._format = format = JsonSchemaFormat(json.loads(schemas))
@@ -57,8 +57,8 @@ class ProtobufBinding(_Binding):
     """`table` describes every message, `classes` has their models, and `message` is what a file holds."""
 
     def __init__(self, *, table: Any, classes: Mapping[str, type], message: str, delimited: bool) -> None:
-        from speclint.custom.protobuf import ProtobufFormat
-        from speclint.custom.protobuf_models import ProtobufModels
+        from speclint.custom.protobuf.format import ProtobufFormat
+        from speclint.custom.protobuf.models import ProtobufModels
 
         self._format = format = ProtobufFormat(table, message, delimited=delimited, keep_unknown=True)
         self._models = ProtobufModels(format, classes)
@@ -80,8 +80,8 @@ class XsdBinding(_Binding):
         names: Names | None = None,
         roots: Mapping[str, Sequence[type[Model]]] | None = None,
     ) -> None:
-        from speclint.custom.xsd import XsdFormat
-        from speclint.custom.xsd_models import XsdModels
+        from speclint.custom.xsd.format import XsdFormat
+        from speclint.custom.xsd.models import XsdModels
 
         self._format = format = XsdFormat(schemas)
         self._models = XsdModels(format, names or {}, roots or {})

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal  # noqa: F401
 import msgspec  # noqa: F401
 from msgspec import field  # noqa: F401
 
-from speclint.shape.structs import Closed, Maybe, Open  # noqa: F401
+from speclint.shape.json_schema.structs import Closed, Maybe, Open  # noqa: F401
 
 
 class SchemaChoice(Closed, kw_only=True):

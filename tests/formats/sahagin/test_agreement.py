@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 import speclint
 from formats.sahagin.documents import KINDS, damaged, valid
 from formats.sahagin.examples import result, tree
-from speclint.codegen.strict import strictyaml_module
-from speclint.codegen.structs import struct_module
+from speclint.codegen.json_schema.strict import strictyaml_module
+from speclint.codegen.json_schema.structs import struct_module
 from speclint.core.loading import check_source
 from speclint.core.selection import Selection
 from speclint.core.source import Source
@@ -23,7 +23,7 @@ from speclint.formats.sahagin import strict
 from speclint.formats.sahagin.format import Sahagin
 from speclint.formats.sahagin.kinds import Kind
 from speclint.formats.sahagin.reading import read_document, shape_of
-from speclint.syntax.yaml_writing import encode
+from speclint.syntax.yaml.writing import encode
 from speclint_generated.sahagin.result.fast import RunResult
 from speclint_generated.sahagin.tree.fast import SrcTree
 from support import ROOT

@@ -10,7 +10,7 @@ from formats.sahagin.documents import valid
 from formats.sahagin.examples import RESULT, result, tree
 from speclint.formats import sahagin
 from speclint.formats.sahagin.kinds import Kind
-from speclint.syntax.yaml_writing import encode
+from speclint.syntax.yaml.writing import encode
 from support import ROOT, write
 
 EXAMPLE = ROOT / "docs/examples/valid/sahagin"

@@ -22,8 +22,8 @@ from speclint.core.problems import Malformed
 from speclint.core.source import Source
 from speclint.core.wording import VALUES, printable
 from speclint.core.writing import writing
-from speclint.shape.checked import Shape
-from speclint.syntax.json_document import JsonDocument
+from speclint.shape.json_schema.checked import Shape
+from speclint.syntax.json.document import JsonDocument
 from speclint.syntax.text import TextIndex
 from speclint_generated.config.baseline import Baseline, Entry
 

@@ -17,7 +17,7 @@ from speclint.core.problems import At, Key, Malformed, Path, Span
 from speclint.core.selection import Selection
 from speclint.core.source import Source
 from speclint.core.wording import quote
-from speclint.shape.checked import Shape
+from speclint.shape.json_schema.checked import Shape
 from speclint.syntax.text import TextIndex
 from speclint_generated.config.config import Config, SchemaChoice
 

@@ -48,7 +48,7 @@ def _typed(value: Any, schema: dict[str, Any], root: dict[str, Any]) -> Any:
 
 
 def _locate_in_yaml(index: TextIndex, at: Path | Key) -> Span:
-    from speclint.syntax.yaml_documents import read_documents
+    from speclint.syntax.yaml.documents import read_documents
 
     try:
         return next(read_documents(index)).locate(at)
@@ -57,7 +57,7 @@ def _locate_in_yaml(index: TextIndex, at: Path | Key) -> Span:
 
 
 def _yaml_fault(index: TextIndex, error: Exception) -> Malformed:
-    from speclint.syntax.yaml_documents import read_documents
+    from speclint.syntax.yaml.documents import read_documents
 
     try:
         for document in read_documents(index):

@@ -7,11 +7,11 @@ from speclint.codegen.package import Package
 from speclint.codegen.tools import require
 from speclint.core.errors import SpeclintError
 from speclint.core.wording import either
-from speclint.custom.protobuf import ProtobufFormat
+from speclint.custom.protobuf.format import ProtobufFormat
 from speclint.shape.protobuf import Schema
 
 if TYPE_CHECKING:
-    from speclint.codegen.protoc import Compiled
+    from speclint.codegen.protobuf.protoc import Compiled
 
 
 def proto_format(path: str, message: str | None, *, delimited: bool) -> ProtobufFormat:
@@ -26,7 +26,7 @@ def proto_package(path: str, message: str | None, *, delimited: bool) -> Package
     """The models are of use whichever message is meant, so a doubt is only noted."""
     require("betterproto2_compiler")
     compiled = _compile(path)
-    from speclint.codegen import proto_package
+    from speclint.codegen.protobuf import package as proto_package
 
     chosen, *others = _candidates(path, compiled, message)
     package = proto_package.proto_package(compiled, chosen, delimited=delimited)
@@ -36,7 +36,7 @@ def proto_package(path: str, message: str | None, *, delimited: bool) -> Package
 
 def _compile(path: str) -> "Compiled":
     require("grpc_tools")
-    from speclint.codegen.protoc import compile_proto
+    from speclint.codegen.protobuf.protoc import compile_proto
 
     return compile_proto(Path(path))
 

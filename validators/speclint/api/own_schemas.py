@@ -18,29 +18,29 @@ class OwnSchema(NamedTuple):
     def format(self) -> Format:
         """Raises `SpeclintError` if the schema is broken."""
         if self._kind() == "json":
-            from speclint.custom.json_schema_files import read_json_schema
+            from speclint.custom.json_schema.files import read_json_schema
 
             return read_json_schema(self.path)
         if self._kind() == "proto":
             from speclint.api.own_proto import proto_format
 
             return proto_format(self.path, self.message, delimited=self.delimited)
-        from speclint.custom.xsd_files import read_xsd
+        from speclint.custom.xsd.files import read_xsd
 
         return read_xsd(self.path)
 
     def package(self) -> "Package":
         if self._kind() == "json":
-            from speclint.codegen.json_package import json_package
-            from speclint.custom.json_schema_files import read_json_schema
+            from speclint.codegen.json_schema.package import json_package
+            from speclint.custom.json_schema.files import read_json_schema
 
             return json_package(read_json_schema(self.path))
         if self._kind() == "proto":
             from speclint.api.own_proto import proto_package
 
             return proto_package(self.path, self.message, delimited=self.delimited)
-        from speclint.codegen.xsd_package import xsd_package
-        from speclint.custom.xsd_files import read_xsd
+        from speclint.codegen.xsd.package import xsd_package
+        from speclint.custom.xsd.files import read_xsd
 
         return xsd_package(read_xsd(self.path))
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from speclint.codegen.output import HEADER
 from speclint.codegen.tools import run_module
 from speclint.core.errors import SpeclintError
-from speclint.shape.subschemas import map_subschemas
+from speclint.shape.json_schema.subschemas import map_subschemas
 
 _OPTIONS = (
     *("--ignore-pyproject", "--no-allow-remote-refs", "--disable-timestamp", "--formatters", "builtin"),

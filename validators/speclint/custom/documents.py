@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from speclint.core.problems import Locator, Malformed, Problem
-from speclint.syntax.json_document import JsonDocument, parse_exactly
-from speclint.syntax.json_tokens import end_of_value
+from speclint.syntax.json.document import JsonDocument, parse_exactly
+from speclint.syntax.json.tokens import end_of_value
 from speclint.syntax.lines import lines
 from speclint.syntax.text import TextIndex
 
@@ -38,7 +38,7 @@ def documents(name: str, data: bytes, *, exact: bool = False) -> Iterator[Docume
     elif is_json:
         yield _json(index, exact)
     else:
-        from speclint.syntax.yaml_documents import read_documents
+        from speclint.syntax.yaml.documents import read_documents
 
         yield from (Document(each.data, each, each.repeated_keys) for each in read_documents(index))
 

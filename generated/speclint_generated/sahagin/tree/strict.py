@@ -2,7 +2,7 @@
 
 from strictyaml import Bool, Enum, Str  # noqa: F401
 
-from speclint.shape.strict import Integer, List, Matching, Nullable, Object, Tagged  # noqa: F401
+from speclint.shape.json_schema.strict import Integer, List, Matching, Nullable, Object, Tagged  # noqa: F401
 
 ClassType = Enum(['class', 'page'])
 

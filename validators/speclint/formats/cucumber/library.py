@@ -20,7 +20,7 @@ from speclint.formats.cucumber.reader import AnyReader
 from speclint.formats.cucumber.rules import shape, versions
 from speclint.formats.cucumber.upgrade import Upgrade
 from speclint.shape.models import Converter
-from speclint.syntax.json_document import encode
+from speclint.syntax.json.document import encode
 from speclint_generated.cucumber.models import Envelope
 from speclint_generated.cucumber.names import NAMES
 

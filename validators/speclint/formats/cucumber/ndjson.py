@@ -17,8 +17,8 @@ from speclint.formats.cucumber.protocol import Protocol
 from speclint.formats.cucumber.reader import Reader
 from speclint.formats.cucumber.shapes import ENVELOPE, MESSAGE_KEYS
 from speclint.formats.cucumber.subjects import Faults, Place
-from speclint.syntax.json_document import JsonDocument, holds_no_more_than, parse_exactly
-from speclint.syntax.json_tokens import too_deep
+from speclint.syntax.json.document import JsonDocument, holds_no_more_than, parse_exactly
+from speclint.syntax.json.tokens import too_deep
 from speclint.syntax.lines import lines
 from speclint.syntax.text import TextIndex
 from speclint_generated.cucumber.lenient import Envelope

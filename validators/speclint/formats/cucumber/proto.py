@@ -13,7 +13,7 @@ from speclint.formats.cucumber.reader import AnyReader
 from speclint.formats.cucumber.shapes import ENVELOPE
 from speclint.shape.protobuf import Schema
 from speclint.shape.protobuf.models import MessageConverter
-from speclint.syntax.json_document import encode, parse_exactly
+from speclint.syntax.json.document import encode, parse_exactly
 from speclint.syntax.protobuf import frame
 from speclint_generated.cucumber_proto import TABLES, models
 from speclint_generated.cucumber_proto.classes import CLASSES

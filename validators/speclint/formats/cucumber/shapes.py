@@ -12,9 +12,9 @@ from speclint.core.wording import quote
 from speclint.formats.cucumber.protocol import Basis, Protocol, parse_release
 from speclint.formats.cucumber.schema import SINCE, Schema, definition_of, envelope_schema
 from speclint.formats.cucumber.subjects import Faults
-from speclint.shape.checked import Shape
-from speclint.shape.salvage import Salvage
-from speclint.shape.violations import Violation, name_of
+from speclint.shape.json_schema.checked import Shape
+from speclint.shape.json_schema.salvage import Salvage
+from speclint.shape.json_schema.violations import Violation, name_of
 from speclint_generated.cucumber import fast
 from speclint_generated.cucumber.lenient import Envelope
 

@@ -10,7 +10,7 @@ from speclint.formats.geneseer.protocol import ARGUMENTS
 from speclint.formats.geneseer.rules import commands
 from speclint.formats.geneseer.rules.shape import schema
 from speclint.formats.geneseer.subjects import Message, named
-from speclint.syntax.java_grammar import Value
+from speclint.syntax.java.grammar import Value
 
 _RULES = rules_in(commands)
 

@@ -8,7 +8,7 @@ from speclint.core.wording import quote
 from speclint.formats.geneseer import protocol
 from speclint.formats.geneseer.subjects import Message, is_array_list, items_of
 from speclint.shape.models import Converter
-from speclint.syntax.java_grammar import Descriptor, JavaObject, Value
+from speclint.syntax.java.grammar import Descriptor, JavaObject, Value
 from speclint_generated.geneseer.models import Command, Reply, TestResult
 from speclint_generated.geneseer.names import NAMES
 

@@ -66,13 +66,13 @@ def _may_be(source: Source, direction: str) -> bool:
 
 
 def _first_value(stream: bytes) -> bytes:
-    from speclint.syntax.java_grammar import HEADER, RESET
+    from speclint.syntax.java.grammar import HEADER, RESET
 
     return stream[len(HEADER) :].lstrip(bytes([RESET]))
 
 
 def _as_string(word: str) -> bytes:
-    from speclint.syntax.java_grammar import STRING
+    from speclint.syntax.java.grammar import STRING
 
     return bytes([STRING]) + _with_length(word)
 

@@ -21,7 +21,7 @@ from speclint.formats.geneseer.format import FORMAT
 from speclint.formats.geneseer.protocol import ANSWERS
 from speclint.formats.geneseer.rules import conversation, probe, shape
 from speclint.formats.geneseer.streams import Stream
-from speclint.syntax.java_writer import JavaWriter
+from speclint.syntax.java.writer import JavaWriter
 from speclint_generated.geneseer.models import Command, CommandWord, Reply, TestResult
 
 __all__ = ["Driver"]

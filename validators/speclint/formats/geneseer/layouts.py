@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from speclint.core.problems import Problem, Span
 from speclint.core.wording import either, quote
-from speclint.syntax.java_grammar import Descriptor
+from speclint.syntax.java.grammar import Descriptor
 
 
 def layout_problems(found: Descriptor, layouts: Sequence[Descriptor]) -> Iterator[Problem]:

@@ -13,7 +13,7 @@ from speclint.formats.geneseer.conversion import ReplyModels, command_model, wir
 from speclint.formats.geneseer.detection import COMMANDS, companion_of, likely_direction
 from speclint.formats.geneseer.format import FORMAT
 from speclint.formats.geneseer.streams import Stream
-from speclint.syntax.java_writer import JavaWriter
+from speclint.syntax.java.writer import JavaWriter
 from speclint_generated.geneseer.models import Command, Reply
 
 __all__ = ["dump", "load"]

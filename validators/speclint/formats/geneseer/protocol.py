@@ -3,7 +3,7 @@
 import json
 
 import speclint_schemas
-from speclint.syntax.java_grammar import SERIALIZABLE, WRITES_EXTRAS, Descriptor, Field
+from speclint.syntax.java.grammar import SERIALIZABLE, WRITES_EXTRAS, Descriptor, Field
 
 _DEFINITIONS = json.loads(speclint_schemas.read("geneseer/protocol.schema.json"))["definitions"]
 _WORD, _REPLY, _RESULT = (_DEFINITIONS[name] for name in ("CommandWord", "Reply", "TestResult"))

@@ -13,7 +13,7 @@ from speclint.formats.geneseer.protocol import LIST, NULL, REPLY_WORDS, RESULT, 
 from speclint.formats.geneseer.rules import replies, results
 from speclint.formats.geneseer.rules.shape import schema
 from speclint.formats.geneseer.subjects import Message, Result, is_array_list, items_of, kind_of, named, named_kind
-from speclint.syntax.java_grammar import Descriptor, JavaObject, Value
+from speclint.syntax.java.grammar import Descriptor, JavaObject, Value
 
 _REPLY_RULES = rules_in(replies)
 _RESULT_RULES = rules_in(results)

@@ -12,8 +12,8 @@ from speclint.formats.geneseer.format import FORMAT
 from speclint.formats.geneseer.replies import read_replies
 from speclint.formats.geneseer.rules.shape import unpaired_surrogate
 from speclint.formats.geneseer.subjects import Message
-from speclint.syntax.java_faults import CutShort, before_header
-from speclint.syntax.java_reader import JavaReader
+from speclint.syntax.java.faults import CutShort, before_header
+from speclint.syntax.java.reader import JavaReader
 
 
 class Stream:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from speclint.core.problems import Span
 from speclint.core.wording import quote
 from speclint.formats.geneseer import protocol
-from speclint.syntax.java_grammar import Descriptor, JavaObject, Value
+from speclint.syntax.java.grammar import Descriptor, JavaObject, Value
 
 _OTHER_LIST = re.compile(r"List|^java\.util\.(Vector|CollSer)$")  # `List.of` writes a CollSer
 _KINDS = {protocol.STRING: "a string", protocol.NULL: "null", protocol.RESULT: "a result", protocol.LIST: "a list"}

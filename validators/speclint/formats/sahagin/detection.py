@@ -54,7 +54,7 @@ def _has_mark(head: bytes, mark: str) -> bool:
 
 
 def _kind_by_keys(head: bytes) -> Kind | None:
-    from speclint.syntax.yaml_text import top_level_keys
+    from speclint.syntax.yaml.text import top_level_keys
 
     for key in top_level_keys(head):
         if re.fullmatch(_RESULT_KEY, key):

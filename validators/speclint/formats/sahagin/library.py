@@ -18,7 +18,7 @@ from speclint.formats.sahagin.kinds import Kind
 from speclint.formats.sahagin.layout import RESULTS, Place, place_of, tree_path
 from speclint.formats.sahagin.reading import read_document, shape_of
 from speclint.shape.models import Converter
-from speclint.syntax.yaml_writing import encode
+from speclint.syntax.yaml.writing import encode
 from speclint_generated.sahagin.result import names as result_names
 from speclint_generated.sahagin.result.models import RunResult
 from speclint_generated.sahagin.tree import names as tree_names

@@ -7,12 +7,12 @@ from typing import Any, Generic
 from speclint.core.problems import Path
 from speclint.core.wording import closest
 from speclint.formats.sahagin.kinds import Kind
-from speclint.shape.checked import Flaws, S, Shape
-from speclint.shape.salvage import UnknownKey
-from speclint.shape.tagged import dispatching
+from speclint.shape.json_schema.checked import Flaws, S, Shape
+from speclint.shape.json_schema.salvage import UnknownKey
+from speclint.shape.json_schema.tagged import dispatching
 from speclint.syntax.text import TextIndex
-from speclint.syntax.yaml_guide import Guide, guide_for
-from speclint.syntax.yaml_typed import TypedDocument, read_typed
+from speclint.syntax.yaml.guide import Guide, guide_for
+from speclint.syntax.yaml.typed import TypedDocument, read_typed
 from speclint_generated.sahagin.result.fast import RunResult
 from speclint_generated.sahagin.tree.fast import SrcTree
 

@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from speclint.core.problems import Path, Span
 from speclint.core.wording import closest, quote
 from speclint.formats.sahagin.reading import File
-from speclint.shape.structs import Open
+from speclint.shape.json_schema.structs import Open
 from speclint_generated.sahagin.tree import fast
 
 E = TypeVar("E", bound=fast.SourceClass | fast.SourceMethod | fast.SourceField)

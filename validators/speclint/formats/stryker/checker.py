@@ -13,8 +13,8 @@ from speclint.formats.stryker.rules import locations, mutants, report, shape, te
 from speclint.formats.stryker.schema import report_schema
 from speclint.formats.stryker.subjects import Overview, SourceFile, TestSource
 from speclint.formats.stryker.wrappers import report_text
-from speclint.shape.checked import Flaws, S, Shape
-from speclint.syntax.json_document import JsonDocument, Node
+from speclint.shape.json_schema.checked import Flaws, S, Shape
+from speclint.syntax.json.document import JsonDocument, Node
 from speclint.syntax.text import TextIndex
 from speclint_generated.stryker import fast
 

@@ -4,7 +4,7 @@ import re
 
 from speclint.core.problems import Malformed
 from speclint.core.source import HEAD_BYTES, Source, sniffable
-from speclint.syntax.json_tokens import key_paths
+from speclint.syntax.json.tokens import key_paths
 
 _ASSIGNMENT = re.compile(rb"\.report\s*=\s*(?=\{)")
 _PAGE = re.compile(rb"\s*<(?:!doctype\s+html|html|head|body|script|meta|!--|mutation-test)", re.IGNORECASE)

@@ -8,7 +8,7 @@ from speclint.core.source import PathOrFile, Source
 from speclint.formats.stryker.format import FORMAT
 from speclint.formats.stryker.wrappers import report_text
 from speclint.shape.models import Converter
-from speclint.syntax.json_document import encode, parse_exactly
+from speclint.syntax.json.document import encode, parse_exactly
 from speclint.syntax.text import TextIndex
 from speclint_generated.stryker.models import MutationReport
 from speclint_generated.stryker.names import NAMES

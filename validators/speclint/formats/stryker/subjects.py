@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from speclint.core.problems import Path, Span
 from speclint.formats.stryker import screen
-from speclint.shape.checked import Flaws
+from speclint.shape.json_schema.checked import Flaws
 from speclint_generated.stryker import fast
 
 # The breaks that StrykerJS and the metrics library count. `str.splitlines` knows more.

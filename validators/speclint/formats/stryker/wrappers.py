@@ -9,8 +9,8 @@ import msgspec
 
 from speclint.core.problems import Malformed, Span
 from speclint.formats.stryker.detection import is_bare, wrapped_start
-from speclint.syntax.json_document import Spans
-from speclint.syntax.json_tokens import end_of_value
+from speclint.syntax.json.document import Spans
+from speclint.syntax.json.tokens import end_of_value
 from speclint.syntax.text import TextIndex
 
 # Producers write each `<` as `<"+"`, so that no string can close the script element. JSON never holds this.

@@ -20,9 +20,9 @@ from speclint.formats.testeas.kinds import ROOT, Kind, kind_of
 from speclint.formats.testeas.rules import agreement, cases, contexts, references, shape, traces
 from speclint.formats.testeas.schema import xml_schema
 from speclint.formats.testeas.subjects import Reference, Summary, XmlFile
-from speclint.shape.xsd_validation import violations
-from speclint.shape.xsd_wording import wrong_root
-from speclint.syntax.xml_document import SPACE, XmlDocument
+from speclint.shape.xsd.validation import violations
+from speclint.shape.xsd.wording import wrong_root
+from speclint.syntax.xml.document import SPACE, XmlDocument
 from speclint_generated.testeas.models import TraceFormat
 
 TRACE_READERS: dict[str, type[CsvTrace | JsonTrace]] = {TraceFormat.CSV: CsvTrace, TraceFormat.JSON: JsonTrace}

@@ -10,7 +10,7 @@ from speclint.core.limits import MAX_DIGITS
 from speclint.core.problems import Malformed
 from speclint.formats.testeas.schema import input_type, plain_row
 from speclint.formats.testeas.subjects import Summary, Value
-from speclint.shape.xsd_layout import TRUTHS
+from speclint.shape.xsd.layout import TRUTHS
 from speclint.syntax.csv_document import CsvDocument
 
 _INTEGER = re.compile("-?[0-9]+")

@@ -15,7 +15,7 @@ _NUMBER = re.compile(rf"(-?{_DECIMAL})(?:/({_DECIMAL}))?")
 
 class JsonTrace:
     def __init__(self, data: bytes) -> None:
-        from speclint.syntax.json_document import JsonDocument  # slow to import, and most classes hold only CSV
+        from speclint.syntax.json.document import JsonDocument  # slow to import, and most classes hold only CSV
 
         index = TextIndex(data)
         self.document = JsonDocument.of(index)
@@ -38,7 +38,7 @@ class JsonTrace:
 
     def values(self) -> list[dict[str, Value]]:
         """Return the steps of a trace without errors."""
-        from speclint.syntax.json_document import parse_exactly
+        from speclint.syntax.json.document import parse_exactly
 
         return [{name: _typed(value) for name, value in step.items()} for step in parse_exactly(self._text)]
 

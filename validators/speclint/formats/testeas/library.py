@@ -21,9 +21,9 @@ from speclint.formats.testeas.rules.shape import obsolete_dialect
 from speclint.formats.testeas.rules.traces import duplicate_input
 from speclint.formats.testeas.schema import xml_schema
 from speclint.formats.testeas.subjects import Value
-from speclint.shape.xsd_models import XmlReader, XmlWriter
-from speclint.syntax.xml_document import XmlDocument
-from speclint.syntax.xml_writing import encode
+from speclint.shape.xsd.models import XmlReader, XmlWriter
+from speclint.syntax.xml.document import XmlDocument
+from speclint.syntax.xml.writing import encode
 from speclint_generated.testeas.models import DeadlockList, TestCase, TestClass, TestContext
 from speclint_generated.testeas.names import NAMES
 

@@ -5,7 +5,7 @@ import stat
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from speclint.syntax.xml_document import SPACE
+from speclint.syntax.xml.document import SPACE
 
 
 class Target(NamedTuple):

@@ -20,8 +20,8 @@ from speclint.formats.testeas.library import load_source
 from speclint.formats.testeas.outputs import expected_outputs
 from speclint.formats.testeas.rules import contexts, shape
 from speclint.formats.testeas.rules import probe as rules
-from speclint.shape.xsd_layout import TRUTHS
-from speclint.syntax.xml_document import SPACE
+from speclint.shape.xsd.layout import TRUTHS
+from speclint.syntax.xml.document import SPACE
 from speclint_generated.testeas.models import ContractOutput, ModeOutput, Oracle, TestContext
 
 _OUTPUT = "<oracle>"  # its line n is the answer to the nth step

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from speclint.core.problems import Span
 from speclint.formats.testeas.kinds import Kind
 from speclint.formats.testeas.paths import Target
-from speclint.syntax.xml_document import XmlDocument
+from speclint.syntax.xml.document import XmlDocument
 
 T = TypeVar("T")
 Value: TypeAlias = bool | int | float | Fraction | str | list["Value"] | dict[str, "Value"]

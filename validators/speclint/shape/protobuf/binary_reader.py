@@ -4,9 +4,9 @@ from typing import Any
 
 from speclint.core.limits import MAX_NESTING
 from speclint.core.problems import Key, Path, Span, pointer
+from speclint.shape.json_schema.violations import name_of
 from speclint.shape.protobuf.flaws import Flaw, Flaws, Kind, Overwhelmed, missing, second_member, unknown_number
 from speclint.shape.protobuf.table import UNKNOWN, Field, Message, MessageType
-from speclint.shape.violations import name_of
 from speclint.syntax.protobuf import DELIMITED, TOO_DEEP, Unreadable, extent, overrun, varint
 
 _WIRE_TYPES = ("a varint", "64 fixed bits", "length-delimited bytes", "a group", "", "32 fixed bits")

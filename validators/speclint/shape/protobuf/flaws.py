@@ -5,8 +5,8 @@ from enum import Enum, auto
 
 from speclint.core.limits import MAX_ERRORS_PER_FILE
 from speclint.core.problems import At, Path, Problem
+from speclint.shape.json_schema.violations import name_of
 from speclint.shape.protobuf.table import Field, MessageType
-from speclint.shape.violations import name_of
 
 
 class Kind(Enum):

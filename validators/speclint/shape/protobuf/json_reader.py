@@ -7,12 +7,12 @@ from typing import Any
 from speclint.core.limits import MAX_ERRORS_PER_FILE
 from speclint.core.problems import At, Key, Locator, Path, Span
 from speclint.core.wording import describe, either, quote, suggestion
+from speclint.shape.json_schema.violations import name_of
 from speclint.shape.protobuf import well_known
 from speclint.shape.protobuf.binary_writer import to_binary
 from speclint.shape.protobuf.flaws import Flaw, Flaws, Kind, Overwhelmed, missing, second_member, unknown_number
 from speclint.shape.protobuf.scalars import Unfit
 from speclint.shape.protobuf.table import UNKNOWN, Field, Message, MessageType
-from speclint.shape.violations import name_of
 from speclint.syntax.protobuf import TOO_DEEP
 
 _BOOLEAN_KEYS = {"true": True, "false": False}

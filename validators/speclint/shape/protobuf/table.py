@@ -1,4 +1,4 @@
-"""A schema as plain data, which `codegen.protoc` writes, and the linked types that the readers work from."""
+"""A schema as plain data, which `codegen.protobuf.protoc` writes, and the linked types that the readers work from."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field

@@ -7,7 +7,7 @@ from speclint.core.problems import Path, Problem
 from speclint.core.rules import rule
 from speclint.core.wording import quote
 from speclint.formats.cucumber.subjects import BY_URI, GHERKIN, Definition, Kind, Place, Unresolved, earlier
-from speclint.shape.violations import name_of
+from speclint.shape.json_schema.violations import name_of
 
 _HARMLESS_IF_EMPTY = GHERKIN | {Kind.PARAMETER_TYPE, Kind.SUGGESTION}
 

@@ -9,7 +9,7 @@ from speclint.core.rules import rule, syntax_rule
 from speclint.core.wording import describe, quote, suggestion
 from speclint.formats.cucumber.shapes import MESSAGE_KEYS
 from speclint.formats.cucumber.subjects import Faults
-from speclint.shape.violations import name_of
+from speclint.shape.json_schema.violations import name_of
 
 syntax = syntax_rule(
     "cucumber",

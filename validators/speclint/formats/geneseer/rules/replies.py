@@ -7,7 +7,7 @@ from speclint.core.problems import Problem, Span
 from speclint.core.rules import rule
 from speclint.core.wording import count, quote
 from speclint.formats.geneseer.subjects import is_array_list, items_of
-from speclint.syntax.java_grammar import JavaObject
+from speclint.syntax.java.grammar import JavaObject
 
 
 @rule("geneseer/wrong-list-size", Severity.ERROR)

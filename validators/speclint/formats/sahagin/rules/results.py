@@ -9,7 +9,7 @@ from speclint.core.wording import count, quote
 from speclint.formats.sahagin.rules.shape import rule_of
 from speclint.formats.sahagin.rules.versions import ANY, CURRENT
 from speclint.formats.sahagin.subjects import CAPTURES, FAILURES, Result
-from speclint.shape.violations import Violation
+from speclint.shape.json_schema.violations import Violation
 
 UNKNOWN = -1  # what Sahagin writes for a line or a time that it does not have
 

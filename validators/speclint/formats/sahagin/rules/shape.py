@@ -9,7 +9,7 @@ from speclint.core.problems import Fix, Key, Problem
 from speclint.core.rules import rule, syntax_rule
 from speclint.core.wording import describe, quote
 from speclint.formats.sahagin.reading import File, meant_key
-from speclint.shape.violations import Violation, name_of
+from speclint.shape.json_schema.violations import Violation, name_of
 
 syntax = syntax_rule(
     "sahagin",

@@ -8,9 +8,9 @@ from speclint.core.findings import Severity
 from speclint.core.problems import Fix, Key, Problem
 from speclint.core.rules import rule, syntax_rule
 from speclint.core.wording import closest, quote
-from speclint.shape.checked import Flaws
-from speclint.shape.violations import Violation, name_of, removal
-from speclint.syntax.json_document import JsonDocument
+from speclint.shape.json_schema.checked import Flaws
+from speclint.shape.json_schema.violations import Violation, name_of, removal
+from speclint.syntax.json.document import JsonDocument
 
 _NEAR_MISS = 0.82
 

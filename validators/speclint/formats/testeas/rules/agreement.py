@@ -8,7 +8,7 @@ from speclint.core.rules import rule
 from speclint.core.wording import quote, suggestion
 from speclint.formats.testeas import descriptions
 from speclint.formats.testeas.subjects import XmlFile
-from speclint.syntax.xml_document import own_text
+from speclint.syntax.xml.document import own_text
 
 
 @rule("testeas/system-mismatch", Severity.WARNING)

@@ -12,7 +12,7 @@ from speclint.core.wording import count, either, quote, suggestion
 from speclint.formats.testeas import descriptions
 from speclint.formats.testeas.kinds import Kind
 from speclint.formats.testeas.subjects import Reference, XmlFile, repeats
-from speclint.syntax.xml_document import SPACE, own_text
+from speclint.syntax.xml.document import SPACE, own_text
 from speclint_generated.testeas.models import TraceFormat
 
 

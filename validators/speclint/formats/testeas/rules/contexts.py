@@ -14,8 +14,8 @@ from speclint.formats.testeas import paths
 from speclint.formats.testeas.kinds import Kind
 from speclint.formats.testeas.schema import xml_schema
 from speclint.formats.testeas.subjects import XmlFile, repeats
-from speclint.shape.xsd_layout import TRUTHS, XSD
-from speclint.syntax.xml_document import SPACE
+from speclint.shape.xsd.layout import TRUTHS, XSD
+from speclint.syntax.xml.document import SPACE
 
 _LONGEST_COMMAND = 100_000  # shlex takes quadratic time on one long word
 _NOUNS = {Kind.CONTEXT: "a test context", Kind.DEADLOCKS: "a deadlock list", Kind.FLAT: "a flat context"}

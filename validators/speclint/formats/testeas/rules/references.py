@@ -9,7 +9,7 @@ from speclint.core.wording import count, quote
 from speclint.formats.testeas import paths
 from speclint.formats.testeas.kinds import Kind
 from speclint.formats.testeas.subjects import Reference, XmlFile
-from speclint.syntax.xml_document import SPACE, tag_of
+from speclint.syntax.xml.document import SPACE, tag_of
 
 _MOST_RELATED = 5
 

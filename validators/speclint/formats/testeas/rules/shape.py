@@ -7,7 +7,7 @@ from speclint.core.problems import Problem
 from speclint.core.rules import rule, syntax_rule
 from speclint.formats.testeas.kinds import Kind
 from speclint.formats.testeas.subjects import XmlFile
-from speclint.shape.xsd_wording import Flaw, Violation
+from speclint.shape.xsd.wording import Flaw, Violation
 
 syntax = syntax_rule(
     "testeas",

@@ -1,0 +1,1 @@
+"""From a JSON Schema: fast checks, strictyaml validators and packages."""

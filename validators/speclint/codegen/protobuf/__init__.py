@@ -1,0 +1,1 @@
+"""From a `.proto`: wire tables, messages and packages."""

@@ -1,0 +1,39 @@
+"""A package for a user's `.proto` file."""
+
+from speclint.codegen.output import HEADER
+from speclint.codegen.package import VALIDATE, Package, exported_by, load_and_dump, package_init
+from speclint.codegen.protobuf.flattening import class_names
+from speclint.codegen.protobuf.messages import message_modules
+from speclint.codegen.protobuf.protoc import Compiled, table_source
+
+_STREAM = '''
+def load(file: _runtime.PathOrFile, *, check: bool = True) -> _abc.Iterator[{model}]:
+    """Read a stream lazily. Raises `ValidationError` at the first message that has errors."""
+    models: _abc.Iterator[{model}] = _BINDING.load(file, check=check)
+    return models
+
+
+def dump(models: _abc.Iterable[{model}], file: _runtime.PathOrFile) -> None:
+    """Write a stream, replacing the file in one step. Raises `ValidationError` if a model is invalid."""
+    _BINDING.dump(models, file)
+'''
+
+
+def proto_package(compiled: Compiled, message: str, *, delimited: bool) -> Package:
+    """`message` is the full name of what a file holds."""
+    compiled = compiled._replace(own_types=[*compiled.own_types, message])
+    files = message_modules(compiled)
+    model = f"_models.{class_names(compiled)[message]}"
+    arguments = f"table=_table.TABLE, classes=_classes.CLASSES, message={message!a}, delimited={delimited}"
+    init = package_init(
+        imports=[
+            *(["import collections.abc as _abc", ""] if delimited else []),
+            *(f"from . import {module} as _{module}" for module in ("classes", "models", "table")),
+            "from .models import *  # noqa: F403",
+        ],
+        binding=f"_runtime.ProtobufBinding(\n    {arguments}\n)",
+        functions=[*([_STREAM.format(model=model)] if delimited else load_and_dump(model)), VALIDATE],
+        exports=exported_by(files["models.py"]),
+    )
+    table = f"{HEADER}\nTABLE: dict[str, object] = {table_source(compiled.table)}\n"
+    return Package({**files, "__init__.py": init, "table.py": table})

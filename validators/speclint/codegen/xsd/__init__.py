@@ -1,0 +1,1 @@
+"""From an XSD: models and packages."""

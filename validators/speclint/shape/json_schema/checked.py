@@ -1,0 +1,94 @@
+"""Reading data into a generated struct: the fast check first, the reference validator for what it refuses."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+
+import msgspec
+
+from speclint.core.findings import Severity
+from speclint.core.problems import Path, Problem
+from speclint.shape.json_schema.salvage import Salvage, UnknownKey
+from speclint.shape.json_schema.structs import Open
+from speclint.shape.json_schema.violations import Violation
+from speclint.syntax.json.document import JsonDocument, Node
+
+if TYPE_CHECKING:
+    from speclint.shape.json_schema.reference import Reference
+
+S = TypeVar("S", bound=Open)
+
+
+@dataclass(slots=True)
+class Flaws:
+    """All that was amiss in the shape of a value, for rules to report."""
+
+    violations: list[Violation] = field(default_factory=list)
+    repeated_keys: list[Problem] = field(default_factory=list)
+    unknown: list[UnknownKey] = field(default_factory=list)
+    floats: dict[Path, int] = field(default_factory=dict)  # whole numbers written like 5.0
+    discarded: dict[Path, Any] = field(default_factory=dict)  # the faulty values, which are `None` in the struct
+
+
+class Shape(Generic[S]):
+    """A generated struct, and the schema that has the last word on it.
+
+    The struct stands for the definition at `fragment`. Pass `trust_struct=False` if it was generated from another
+    version of the schema, which may allow more than this one.
+    """
+
+    def __init__(
+        self, struct: type[S], schema: Callable[[], Mapping[str, Any]], fragment: str = "", *, trust_struct: bool = True
+    ) -> None:
+        self._struct = struct
+        self._schema = schema
+        self._fragment = fragment
+        self._trust_struct = trust_struct
+        self._decoder = msgspec.json.Decoder(struct)
+        self._references: dict[str, Reference] = {}
+
+    def read(self, document: JsonDocument, node: Node) -> tuple[S, Flaws | None]:
+        """Read a part of a JSON document. There are no flaws exactly when the fast check accepts it."""
+        if self._trust_struct:
+            try:
+                struct = self._decoder.decode(document.view(node))
+                if document.holds_no_more_than(node, struct):
+                    return struct, None
+            except (msgspec.ValidationError, RecursionError):
+                pass
+        data = document.parse(node)
+        struct, flaws = self._convert(data, node.path, refused=self._trust_struct)
+        flaws.repeated_keys += document.all_repeated_keys(node, data)
+        return struct, flaws
+
+    def convert(self, data: Any, path: Path = ()) -> tuple[S, Flaws]:
+        """Read plain data that lies at `path` in its file."""
+        return self._convert(data, path, refused=False)
+
+    def _convert(self, data: Any, path: Path, *, refused: bool) -> tuple[S, Flaws]:
+        salvage = Salvage()
+        struct = salvage.item(data, self._struct, path, refused=refused)
+        violations = []
+        if salvage.doubtful or salvage.doubted_items or not self._trust_struct:
+            violations = list(self._violations(data, path, salvage))
+            faulty = {violation.path for violation in violations if violation.severity in (None, Severity.ERROR)}
+            scalars = {at for at, value in salvage.discarded.items() if not isinstance(value, dict | list)}
+            if acquitted := scalars - faulty:
+                salvage = Salvage(keep=acquitted)
+                struct = salvage.item(data, self._struct, path)
+        return cast(S, struct), Flaws(violations, [], salvage.unknown, salvage.floats, salvage.discarded)
+
+    def _violations(self, data: Any, path: Path, salvage: Salvage) -> Iterator[Violation]:
+        definitions = self._fragment.rpartition("/")[0]
+        if salvage.doubtful or not self._trust_struct or not definitions:
+            yield from self._reference(self._fragment).violations(data, path)
+        else:
+            for at, struct, item in salvage.doubted_items:
+                yield from self._reference(f"{definitions}/{struct.__name__}").violations(item, at)
+
+    def _reference(self, fragment: str) -> "Reference":
+        if fragment not in self._references:
+            from speclint.shape.json_schema.reference import Reference
+
+            self._references[fragment] = Reference.of(self._schema(), fragment)
+        return self._references[fragment]

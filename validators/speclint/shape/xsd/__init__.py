@@ -1,0 +1,1 @@
+"""XML against an XSD, and XML to models and back."""

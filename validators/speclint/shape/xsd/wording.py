@@ -1,0 +1,264 @@
+"""Wording what an XSD validator found, without its jargon."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+from types import FunctionType
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from xmlschema.validators import XsdAnyElement, XsdAssert, XsdFacet, XsdSimpleType
+
+from speclint.core.limits import MAX_DIGITS
+from speclint.core.problems import Problem
+from speclint.core.wording import closest, count, either, printable, quote, suggestion
+from speclint.shape.xsd.layout import XSI, Component, builtin_names, item_type, members, python_type, union_members
+from speclint.syntax.xml.document import SPACE, XmlDocument, local_name, namespace_of, own_text, tag_of
+
+_XSI_ATTRIBUTES = {f"{XSI}{name}" for name in ("type", "nil", "schemaLocation", "noNamespaceSchemaLocation")}
+_BUILTINS = {
+    "boolean": "true or false",
+    "integer": "a whole number",
+    "positiveInteger": "a whole number from 1",
+    "nonNegativeInteger": "a whole number from 0",
+    "negativeInteger": "a whole number below 0",
+    "nonPositiveInteger": "a whole number up to 0",
+    **{
+        name: f"a whole number from {-(2 ** (bits - 1))} to {2 ** (bits - 1) - 1}"
+        for name, bits in (("byte", 8), ("short", 16), ("int", 32), ("long", 64))
+    },
+    **{
+        f"unsigned{name}": f"a whole number from 0 to {2**bits - 1}"
+        for name, bits in (("Byte", 8), ("Short", 16), ("Int", 32), ("Long", 64))
+    },
+    **dict.fromkeys(("decimal", "float", "double"), "a number"),
+    "date": "a date such as 2024-01-31",
+    "dateTime": "a date and time such as 2024-01-31T09:30:00",
+    "time": "a time such as 09:30:00",
+    "duration": "a duration such as P1DT2H",
+    "gYear": "a year such as 2024",
+    "anyURI": "a URI",
+    "base64Binary": "Base64",
+    "hexBinary": "pairs of hexadecimal digits",
+    "language": "a language tag such as en-GB",
+    "NCName": "a name that starts with a letter and has no space or colon",
+    "QName": "a name, with a declared prefix or none",
+}
+_BOUNDS = {
+    "minInclusive": "at least",
+    "maxInclusive": "at most",
+    "minExclusive": "more than",
+    "maxExclusive": "less than",
+}
+_LENGTHS = {"length": "exactly", "minLength": "at least", "maxLength": "at most"}
+_DIGITS = {"totalDigits": "in all", "fractionDigits": "after the point"}
+_COMPLAINTS = {
+    " is abstract": "needs an xsi:type, since its own type is abstract",
+    "use an abstract": "is abstract; expected an element that stands in for it",
+    "is not nillable": "has xsi:nil, which the schema does not allow for it",
+    "the element is not empty": "is nil, but has content",
+}
+_COMPONENT = re.compile(r"Xsd\w+\((?:name|ref)='([^']*)'[^)]*\)")
+
+
+class Flaw(Enum):
+    UNKNOWN = auto()  # an element, an attribute or text that the schema does not know there
+    ASSERTION = auto()
+    OTHER = auto()
+
+
+@dataclass(slots=True)
+class Violation(Problem):
+    """A problem of shape, with what a rule needs to report it under an id of its own."""
+
+    element: Element | None = None
+    flaw: Flaw = Flaw.OTHER
+    echo: bool = False  # it is missing only because it is misspelt, which another violation says
+
+
+@dataclass(slots=True)
+class Fault:
+    """A violation before it is located."""
+
+    message: str
+    element: Element
+    flaw: Flaw = Flaw.OTHER
+    related: tuple[tuple[str, Element], ...] = ()
+    name: str | None = None  # of what is missing, or is referred to
+    echo: bool = False
+
+    def located(self, document: XmlDocument) -> Violation:
+        related = tuple((text, document.span(element)) for text, element in self.related)
+        return Violation(
+            self.message,
+            document.span(self.element),
+            related=related,
+            element=self.element,
+            flaw=self.flaw,
+            echo=self.echo,
+        )
+
+
+def meant_name(name: str, candidates: Iterable[str]) -> str | None:
+    """Return the candidate that a name is probably a slip for, in its spelling or its namespace."""
+    by_local = {local_name(candidate): candidate for candidate in candidates}
+    return by_local.get(_closest(local_name(name), tuple(by_local)) or "")
+
+
+@lru_cache(maxsize=1024)
+def _closest(word: str, candidates: tuple[str, ...]) -> str | None:
+    return closest(word, candidates, likeness=0.75)
+
+
+def namespace_phrase(name: str) -> str:
+    return f"in the namespace {quote(namespace_of(name))}" if namespace_of(name) else "in no namespace"
+
+
+def wrong_root(root: Element, names: list[str]) -> Fault:
+    meant = meant_name(root.tag, names)
+    if meant is not None and local_name(meant) == local_name(root.tag):
+        return Fault(f"{tag_of(root.tag)} is {namespace_phrase(root.tag)}; expected it {namespace_phrase(meant)}", root)
+    expected = either([tag_of(name) for name in ([meant] if meant else names)])
+    return Fault(f"the root element is {tag_of(root.tag)}; expected {expected}", root)
+
+
+def attribute_faults(element: Element, xsd_type: Component) -> Iterator[Fault]:
+    owner = tag_of(element.tag)
+    declared = {key[1:]: member for key, member in members(xsd_type).items() if key.startswith("@")}
+    absent = [name for name in declared if name not in element.attrib]
+    wildcard = None if xsd_type.is_simple() else xsd_type.attributes.get(None)
+    misspelt = set()
+    for name in element.attrib:
+        if name in declared or name in _XSI_ATTRIBUTES or (wildcard is not None and wildcard.is_matching(name)):
+            continue
+        misspelt.add(meant := meant_name(name, absent))
+        found = quote(local_name(name))
+        if meant is not None and local_name(meant) == local_name(name):
+            message = f"the attribute {found} is {namespace_phrase(name)}; expected it {namespace_phrase(meant)}"
+        else:
+            guess = "" if meant is None else f"; did you mean {quote(local_name(meant))}?"
+            message = f"{found} is not a known attribute of {owner}{guess}"
+        yield Fault(message, element, Flaw.UNKNOWN)
+    for name in absent:
+        if declared[name].required:
+            yield Fault(
+                f"the attribute {quote(local_name(name))} is missing from {owner}", element, echo=name in misspelt
+            )
+
+
+def is_about_value(error: Any) -> bool:
+    validator = error.validator
+    # A plain function checks the range of a built-in type.
+    about_type = isinstance(validator, XsdSimpleType | XsdFacet | FunctionType)
+    return (about_type and not error.reason.startswith("duplicated")) or "must have the fixed value" in error.reason
+
+
+def value_fault(element: Element, attribute: str | None, simple_type: Component, errors: list[Any]) -> Fault:
+    """Word all that is wrong with one value as one fault. `attribute` is `None` for the element's text."""
+    text = (element.text or "").strip(SPACE) if attribute is None else element.attrib[attribute]
+    subject = (
+        tag_of(element.tag)
+        if attribute is None
+        else f"{printable(local_name(attribute)[:80])} of {tag_of(element.tag)}"
+    )
+    found = f"{subject} is {quote(text) if text else 'empty'}"
+    if len(text) > MAX_DIGITS and python_type(simple_type) is int and text.lstrip("+-").isdigit():
+        return Fault(f"{subject} has more digits than the limit of {MAX_DIGITS:,}", element)
+    for error in errors:
+        if "fixed value" in error.reason:
+            return Fault(f"{found}; expected {quote(error.validator.fixed)}", element)
+        if error.reason.partition(": ")[2].startswith("duplicated xs:ID"):
+            return Fault(f"{found}, an id that is already in use", element)
+    facets = [
+        error.validator
+        for error in errors
+        if isinstance(error.validator, XsdFacet) and not error.validator.schema.target_namespace.endswith("/XMLSchema")
+    ]
+    if not facets or len(facets) < len(errors) or len(union_members(simple_type)) > 1:
+        return Fault(f"{found}; expected {_expected(simple_type, with_facets=False)}", element)
+    if hasattr(facets[0], "enumeration") and (guess := suggestion(text, _options(facets[0]))):
+        return Fault(found + guess, element)
+    return Fault(f"{found}; expected {_demand(facets[0])}", element)
+
+
+def _expected(simple_type: Component, *, with_facets: bool) -> str:
+    if (options := union_members(simple_type)) != [simple_type]:
+        return ", or ".join(dict.fromkeys(_expected(option, with_facets=True) for option in options))
+    if (items := item_type(simple_type)) is not None:
+        return f"a list separated by spaces, each item {_expected(items, with_facets=True)}"
+    names = builtin_names(simple_type) or ["string"]
+    plain = next((_BUILTINS[name] for name in names if name in _BUILTINS), f"a valid {names[0]}")
+    if not with_facets or simple_type.local_name == names[0]:
+        return plain
+    demands = [_demand(facet) for facet in simple_type.facets.values() if isinstance(facet, XsdFacet)]
+    return " and ".join(demands if simple_type.enumeration or "string" in names else [plain, *demands]) or plain
+
+
+def _options(facet: Component) -> list[str]:
+    return [each.get("value") for each in facet]
+
+
+def _demand(facet: Component) -> str:
+    kind, value = local_name(facet.elem.tag), facet.elem.get("value", "")
+    if stated := _stated(facet):
+        return stated
+    if kind in _BOUNDS:
+        return f"{_BOUNDS[kind]} {printable(value)}"
+    if kind in _DIGITS:
+        return f"at most {count(facet.value, 'digit')} {_DIGITS[kind]}"
+    if kind in _LENGTHS:
+        unit = (
+            "item"
+            if item_type(facet.parent) is not None
+            else "byte"
+            if any("Binary" in name for name in builtin_names(facet.parent))
+            else "character"
+        )
+        return "no text" if facet.value == 0 else f"{_LENGTHS[kind]} {count(facet.value, unit)}"
+    match kind:
+        case "enumeration":
+            return either([quote(option) for option in _options(facet)])
+        case "pattern":
+            return f"text that matches {either([printable(option) for option in _options(facet)])}"
+        case "assertion":
+            return f"a value for which {printable(facet.path)} holds"
+        case "explicitTimezone":
+            return "a time zone" if value == "required" else "no time zone"
+    return "another value"
+
+
+def _stated(component: Component) -> str | None:
+    """A schema may word a facet or an assertion itself, in `<xs:appinfo source="speclint:expected">`."""
+    found = component.elem.find("{*}annotation/{*}appinfo[@source='speclint:expected']")
+    return None if found is None else printable(" ".join((found.text or "").split()))
+
+
+def other_fault(element: Element, error: Any) -> Fault:
+    """Word an error that is about neither a value nor the lists of attributes and children."""
+    owner, reason = tag_of(element.tag), error.reason or error.message
+    if isinstance(error.validator, XsdAssert):
+        stated, test = _stated(error.validator), printable(" ".join(error.validator.path.split()))
+        return Fault(
+            f"{owner} must have {stated}" if stated else f"{owner} breaks the condition {test}", element, Flaw.ASSERTION
+        )
+    if reason.startswith("character data"):
+        text = own_text(element).strip(SPACE)
+        return Fault(
+            f"{owner} holds {f'the text {quote(text)}' if text else 'white space'}; expected no text",
+            element,
+            Flaw.UNKNOWN,
+        )
+    complaint = next((words for phrase, words in _COMPLAINTS.items() if phrase in reason), None)
+    if complaint is None and isinstance(error.validator, XsdAnyElement):
+        complaint = f"{namespace_phrase(element.tag)} is not declared, and here only declared elements may stand"
+    return Fault(f"{owner} {complaint or f'is not valid here: {plain_reason(reason)}'}", element)
+
+
+def plain_reason(reason: str) -> str:
+    """Return the gist of one of xmlschema's own messages, with names in place of its objects."""
+    named = _COMPONENT.sub(lambda component: f"'{component[1]}'", reason.strip().partition("\n")[0])
+    return printable(
+        re.sub(r"Xsd(?:11)?(\w+)\([^)]*\)", lambda other: f"the {other[1].lower()}", named).rstrip(":")[:300]
+    )

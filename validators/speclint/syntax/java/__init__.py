@@ -1,0 +1,1 @@
+"""Java serialization, as plain values. Nothing that a stream names is built."""

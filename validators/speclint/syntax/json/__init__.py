@@ -1,0 +1,1 @@
+"""JSON: splitting, positions, repeated keys and the wording of faults."""

@@ -1,0 +1,232 @@
+"""JSON text that is split only as far as someone asks, and knows the position of every part."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple, Protocol, TypedDict, cast
+
+import msgspec
+
+from speclint.core.problems import Key, Malformed, Path, Problem, Span, pointer
+from speclint.core.wording import quote
+from speclint.syntax.json import faults as json_faults
+from speclint.syntax.json.tokens import SPACE, STRING, end_of_value
+from speclint.syntax.text import TextIndex
+
+_RAW = msgspec.json.Decoder(msgspec.Raw)
+_RAW_OBJECT = msgspec.json.Decoder(dict[str, msgspec.Raw])
+_RAW_ARRAY = msgspec.json.Decoder(list[msgspec.Raw])
+_SPACE = re.compile(SPACE)
+_NEXT_KEY = re.compile(rb"%b[{,]%b(%b)%b:%b" % (SPACE, SPACE, STRING, SPACE, SPACE))
+_NEXT_ITEM = re.compile(rb"%b[\[,]%b" % (SPACE, SPACE))
+_VALUE_END = re.compile(rb"%b[,}]" % SPACE)
+_ESCAPES = re.compile(rb"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u[dD]([89a-fA-F])|\\\\")
+
+
+class Spans(Protocol):
+    def span(self, start: int, end: int, pointer: str | None = None) -> Span: ...
+
+
+class Node(NamedTuple):
+    """A value's bytes, and its key's."""
+
+    path: Path
+    start: int
+    end: int
+    key_start: int = 0
+    key_end: int = 0
+
+
+class JsonDocument:
+    """Raises `Malformed` unless `data` from `start` on is one JSON value. `data` must be UTF-8.
+
+    `bulk` names the members of the root that hold most of the text. They are split in the same pass as the root.
+    """
+
+    def __init__(self, data: bytes, spans: Spans, start: int = 0, *, bulk: tuple[str, ...] = ()) -> None:
+        self.data = data
+        self._spans = spans
+        self._children: dict[int, dict[str | int, Node]] = {}
+        self._item_extents: dict[int, list[tuple[int, int]]] = {}
+        self._repeats: dict[int, list[tuple[Node, Node]]] = {}
+        space = _SPACE.match(data, start)
+        end = len(data)
+        while end > start and data[end - 1] in b" \t\r\n":
+            end -= 1
+        self.root = Node((), min(end, space.end() if space else start), end)
+        if not self._parses(bulk):
+            self.data = _ESCAPES.sub(_mask_lone_surrogate, data)
+            if self.data == data or not self._parses(bulk):
+                fault = json_faults.nesting_fault(data, start, end) or json_faults.syntax_fault(data, start, len(data))
+                raise self._malformed(fault)
+
+    @classmethod
+    def of(cls, index: TextIndex) -> "JsonDocument":
+        index.require_utf8()
+        return cls(index.data, index, index.start)
+
+    def view(self, node: Node) -> memoryview:
+        return memoryview(self.data)[node.start : node.end]
+
+    def is_object(self, node: Node) -> bool:
+        return self.data.startswith(b"{", node.start)
+
+    def children(self, node: Node) -> dict[str | int, Node]:
+        """Return the members of an object or the items of a list. Of a repeated key, the last counts."""
+        if node.start not in self._children:
+            if self.is_object(node):
+                self._split_object(node.path, node.start, _RAW_OBJECT.decode(self.view(node)))
+            else:
+                self._children[node.start] = {
+                    index: self._item(node, index) for index in range(len(self._extents(node)))
+                }
+        return self._children[node.start]
+
+    def find(self, path: Path) -> Node:
+        """Return the node at a path, or the nearest one above it that exists."""
+        node = self.root
+        for step in path:
+            if isinstance(step, int):  # no nodes are made for the other items of a long list
+                child = self._item(node, step) if 0 <= step < len(self._extents(node)) else None
+            else:
+                child = self.children(node).get(step)
+            if child is None:
+                break
+            node = child
+        return node
+
+    def locate(self, at: Path | Key) -> Span:
+        node = self.find(at.path if isinstance(at, Key) else at)
+        if isinstance(at, Key) and node.key_end:
+            return self._key_span(node)
+        return self._spans.span(node.start, node.end, pointer(node.path))
+
+    def parse(self, node: Node) -> Any:
+        """Return a node as plain data, within the limits on nesting and numbers."""
+        self.require_shallow(node)
+        try:
+            return msgspec.json.decode(self.view(node))
+        except msgspec.ValidationError:
+            if fault := json_faults.number_fault(self.data, node.start, node.end):
+                raise self._malformed(fault) from None
+            return json.loads(bytes(self.view(node)))
+
+    def require_shallow(self, node: Node) -> None:
+        if fault := json_faults.nesting_fault(self.data, node.start, node.end, len(node.path)):
+            raise self._malformed(fault)
+
+    def holds_no_more_than(self, node: Node, decoded: object) -> bool:
+        return holds_no_more_than(self.data, node.start, node.end, decoded)
+
+    def repeated_keys(self, node: Node) -> Iterator[Problem]:
+        """Yield a problem for each repeat of a key in this object itself."""
+        self.children(node)
+        for first, repeat in self._repeats.get(node.start, ()):
+            yield Problem(
+                f"the key {quote(str(repeat.path[-1]))} appears twice in one object",
+                self._key_span(repeat),
+                "readers keep only the last value",
+                (("first written here", self._key_span(first)),),
+            )
+
+    def all_repeated_keys(self, node: Node, parsed: Any) -> Iterator[Problem]:
+        """Yield the repeated keys at any depth, given what `parse` made of the node."""
+        if isinstance(parsed, dict | list) and not self.holds_no_more_than(node, parsed):
+            yield from self.repeated_keys(node)
+            values: Any = parsed
+            for step, child in self.children(node).items():
+                yield from self.all_repeated_keys(child, values[step])
+
+    def _parses(self, bulk: tuple[str, ...]) -> bool:
+        try:
+            if bulk:
+                with suppress(msgspec.ValidationError):  # they are no objects after all
+                    self._split_object((), self.root.start, _bulk_decoder(bulk)(self.view(self.root)))
+                    return True
+            if not self.children(self.root):
+                _RAW.decode(self.view(self.root))
+        except (msgspec.DecodeError, RecursionError):
+            return False
+        return True
+
+    def _split_object(self, path: Path, opening: int, values: Mapping[str, Any]) -> int:
+        """Record an object's members, and return where it ends.
+
+        msgspec gives the length of each value at C speed; the offsets follow from the separators between them.
+        """
+        data, at = self.data, opening
+        members: dict[str | int, Node] = {}
+        while member := _NEXT_KEY.match(data, at):
+            key = json.loads(member[1].decode()) if b"\\" in member[1] else member[1][1:-1].decode()
+            value, start = values.get(key), member.end()
+            if isinstance(value, dict) and data.startswith(b"{", start):
+                at = self._split_object((*path, key), start, value)
+            elif not (
+                isinstance(value, msgspec.Raw)
+                and data.startswith(value, start)
+                and _VALUE_END.match(data, at := start + len(value))
+            ):
+                at = end_of_value(data, start)  # there is no value, or it belongs to a later use of the key
+            node = Node((*path, key), start, at, *member.span(1))
+            if key in members:
+                self._repeats.setdefault(opening, []).append((members[key], node))
+            members[key] = node
+        self._children[opening] = members
+        return data.index(b"}", at) + 1
+
+    def _item(self, node: Node, index: int) -> Node:
+        return Node((*node.path, index), *self._extents(node)[index])
+
+    def _extents(self, node: Node) -> list[tuple[int, int]]:
+        """Return where each item of a list starts and ends."""
+        if node.start not in self._item_extents:
+            data, at, extents = self.data, node.start, []
+            for item in _RAW_ARRAY.decode(self.view(node)) if data.startswith(b"[", at) else ():
+                at += 1
+                if data[at] in b" \t\r\n" or data[at - 1] in b" \t\r\n":
+                    at = cast(re.Match[bytes], _NEXT_ITEM.match(data, at - 1)).end()
+                extents.append((at, at := at + len(item)))
+            self._item_extents[node.start] = extents
+        return self._item_extents[node.start]
+
+    def _key_span(self, node: Node) -> Span:
+        return self._spans.span(node.key_start, node.key_end, pointer(node.path))
+
+    def _malformed(self, fault: json_faults.Fault) -> Malformed:
+        return Malformed(fault.message, self._spans.span(fault.start, fault.end), fault.hint)
+
+
+@cache
+def _bulk_decoder(keys: tuple[str, ...]) -> Callable[[memoryview], Mapping[str, Any]]:
+    members = TypedDict("members", dict.fromkeys(keys, dict[str, msgspec.Raw]), total=False)  # type: ignore[misc]
+    return msgspec.json.Decoder(members).decode
+
+
+def holds_no_more_than(data: bytes, start: int, end: int, decoded: object) -> bool:
+    """Say whether every key in the text is in `decoded`: each has a colon, so a lost key changes their count."""
+    colons = data.count(b":", start, end)
+    if data.find(b"\\u003", start, end) >= 0:
+        colons += data.count(b"\\u003a", start, end) + data.count(b"\\u003A", start, end)
+    return colons == msgspec.json.encode(decoded).count(b":")
+
+
+def _mask_lone_surrogate(escape: re.Match[bytes]) -> bytes:
+    """JavaScript writes half an emoji as `\\ud83d`, which msgspec refuses. `\\ue83d` stands in, at equal length."""
+    return b"\\ue" + escape[1] if escape[1] else escape[0]
+
+
+def parse_exactly(data: bytes | memoryview) -> Any:
+    """Parse text that has been checked, keeping lone surrogates."""
+    try:
+        return msgspec.json.decode(data)
+    except msgspec.DecodeError:
+        return json.loads(bytes(data))
+
+
+def encode(data: object, *, indent: int | None = None) -> bytes:
+    """Write JSON as UTF-8. Raises `TypeError` or `ValueError` for a value that JSON cannot hold."""
+    separators = (",", ": " if indent else ":")
+    text = json.dumps(data, ensure_ascii=False, allow_nan=False, indent=indent, separators=separators)
+    return text.encode("utf-8", "backslashreplace")  # which spells a lone surrogate as JSON does

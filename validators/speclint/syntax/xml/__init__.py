@@ -1,0 +1,1 @@
+"""XML through expat, with the position of every element."""

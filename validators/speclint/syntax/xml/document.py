@@ -1,0 +1,209 @@
+"""XML as an element tree that knows where each element begins. A DOCTYPE is refused, so no entity can be declared."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
+
+from speclint.core.limits import MAX_NESTING
+from speclint.core.problems import Fix, Malformed, Span
+from speclint.core.wording import printable, quote
+from speclint.syntax.text import TextIndex
+from speclint.syntax.xml.encoding import as_utf8
+
+SPACE = " \t\r\n"  # all that XML counts as white space
+
+_START_TAG = re.compile(rb"""<(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
+_ATTRIBUTE = re.compile(rb"""\s([^\s=]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)')""")
+_PLAIN_TEXT = re.compile(rb"([^<]*+)</")
+_WORD = re.compile(rb"[^\s<>=;]{0,200}")
+_ESCAPE_HINT = "in text and in attributes, write & as &amp; and < as &lt;"
+_CUT_SHORT = {expat.errors.XML_ERROR_NO_ELEMENTS, expat.errors.XML_ERROR_UNCLOSED_TOKEN}
+_FAULTS = {
+    expat.errors.XML_ERROR_JUNK_AFTER_DOC_ELEMENT: "there is more after the root element has ended",
+    expat.errors.XML_ERROR_MISPLACED_XML_PI: "the XML declaration is not the very first thing in the file",
+    expat.errors.XML_ERROR_UNBOUND_PREFIX: "this tag uses a namespace prefix that is not declared",
+    expat.errors.XML_ERROR_BAD_CHAR_REF: "this refers to a character that XML does not allow",
+    expat.errors.XML_ERROR_SYNTAX: "this is not XML; expected a tag",
+}
+
+
+class XmlDocument:
+    """Raises `Malformed` unless `data` is well-formed XML. Names are written `{namespace}local`."""
+
+    def __init__(self, data: bytes) -> None:
+        self._original = data
+        self._text, self._codec = as_utf8(data)
+        self._index = TextIndex(self._text)
+        self._starts: dict[Element, int] = {}
+        self.declarations: dict[Element, dict[str, str]] = {}  # the namespace prefixes that an element declares
+        self.root = self._parse()
+
+    def span(self, element: Element) -> Span:
+        """Return the place of an element's start tag."""
+        span = self._index.span(*self._start_tag(element), self._pointer(element))
+        return replace(span, extent=None)
+
+    def trimming(self, element: Element, attribute: str | None = None) -> tuple[Span, Fix | None]:
+        """Return an element's place, and the fix that strips its text or an attribute, if that is written plainly."""
+        span = self.span(element)
+        if attribute is None:
+            found, group = _PLAIN_TEXT.match(self._text, self._start_tag(element)[1]), 1
+        else:
+            found = self._attribute(element, attribute)
+            group = 2 if found and found[2] is not None else 3
+        if found is None:
+            return span, None
+        written = found[group].decode()
+        trimmed = written.strip(SPACE)
+        start = found.start(group)
+        if self._codec != "utf-8":
+            start = len(self._text[:start].decode().encode(self._codec, "replace"))
+        old = written.encode(self._codec, "replace")
+        if "&#" in trimmed or not self._original.startswith(old, start):
+            return span, None
+        return replace(span, extent=(start, start + len(old))), Fix(trimmed.encode(self._codec, "replace"))
+
+    def rewritten(self, attribute: str, values: Mapping[Element, str]) -> str:
+        """Return the text without its XML declaration, and with an attribute changed in some elements.
+
+        The elements must be in the order of the file, and the values must need no escaping.
+        """
+        text = self._text
+        for element, value in reversed(list(values.items())):
+            found = self._attribute(element, attribute)
+            assert found is not None
+            text = text[: found.end(1)] + f'="{value}"'.encode() + text[found.end() :]
+        return re.sub(r"\A<\?xml\s[^>]*>", "", text.decode("utf-8-sig")).replace("\r\n", "\n")
+
+    def ancestry(self, element: Element) -> Iterator[Element]:
+        """Yield an element, its parent, and so on to the root."""
+        yield element
+        while element is not self.root:
+            element = self._parents[element][0]
+            yield element
+
+    def resolve(self, name: str, element: Element) -> str:
+        """Expand a `prefix:local` name that is written in an element."""
+        prefix, _, local = name.strip(SPACE).rpartition(":")
+        scopes = (self.declarations.get(each, {}) for each in self.ancestry(element))
+        namespace = next((scope[prefix] for scope in scopes if prefix in scope), "")
+        return f"{{{namespace}}}{local}" if namespace else local
+
+    @cached_property
+    def _parents(self) -> dict[Element, tuple[Element, int]]:
+        """Each element's parent, and its number among the siblings of its name."""
+        parents = {}
+        for parent in self.root.iter():
+            seen: Counter[str] = Counter()
+            for child in parent:
+                seen[child.tag] += 1
+                parents[child] = (parent, seen[child.tag])
+        return parents
+
+    def _pointer(self, element: Element) -> str:
+        steps = [
+            f"/{local_name(each.tag)}[{self._parents[each][1]}]"
+            for each in self.ancestry(element)
+            if each is not self.root
+        ]
+        return f"/{local_name(self.root.tag)}{''.join(reversed(steps))}"
+
+    def _start_tag(self, element: Element) -> tuple[int, int]:
+        tag = _START_TAG.match(self._text, self._starts[element])
+        assert tag is not None
+        return tag.span()
+
+    def _attribute(self, element: Element, name: str) -> re.Match[bytes] | None:
+        attributes = _ATTRIBUTE.finditer(self._text, *self._start_tag(element))
+        return next((each for each in attributes if each[1] == name.encode()), None)
+
+    def _parse(self) -> Element:
+        parser = expat.ParserCreate("utf-8", "}")
+        builder = TreeBuilder()
+        unclosed: list[Element] = []
+        declared: dict[str, str] = {}
+
+        def start(name: str, attributes: dict[str, str]) -> None:
+            at = parser.CurrentByteIndex
+            if len(unclosed) >= MAX_NESTING:
+                raise Malformed(
+                    f"elements are nested deeper than the limit of {MAX_NESTING}", self._index.span(at, at + 1)
+                )
+            element = builder.start(_expanded(name), {_expanded(key): value for key, value in attributes.items()})
+            self._starts[element] = at
+            unclosed.append(element)
+            if declared:
+                self.declarations[element] = declared.copy()
+                declared.clear()
+
+        def end(name: str) -> None:
+            builder.end(unclosed.pop().tag)
+
+        def refuse_doctype(*_: object) -> None:
+            at = max(0, self._text.rfind(b"<!DOCTYPE", 0, parser.CurrentByteIndex))
+            hint = "remove it: it can declare entities, which speclint never expands"
+            raise Malformed("a DOCTYPE is not allowed", self._index.span(at, at + len("<!DOCTYPE")), hint)
+
+        parser.buffer_text = True
+        parser.StartElementHandler = start
+        parser.EndElementHandler = end
+        parser.CharacterDataHandler = builder.data
+        parser.StartDoctypeDeclHandler = refuse_doctype
+        parser.StartNamespaceDeclHandler = lambda prefix, uri: declared.update({prefix or "": uri or ""})
+        try:
+            parser.Parse(self._text, True)
+        except expat.ExpatError as error:
+            raise self._malformed(expat.ErrorString(error.code), max(0, parser.ErrorByteIndex), unclosed) from None
+        return builder.close()
+
+    def _malformed(self, reason: str, at: int, unclosed: list[Element]) -> Malformed:
+        word = _WORD.match(self._text, at)
+        assert word is not None
+        found, span = word[0].decode("utf-8", "replace"), self._index.span(at, word.end())
+        if reason in _CUT_SHORT and not unclosed:
+            return Malformed("the file ends before its root element" if self._text else "the file is empty", span)
+        if reason in _CUT_SHORT:
+            error = Malformed(f"the file ends before {tag_of(unclosed[-1].tag)} is closed", span, "was it cut short?")
+        elif reason == expat.errors.XML_ERROR_TAG_MISMATCH:
+            message = f"the end tag {quote(found)} does not close {tag_of(unclosed[-1].tag)}"
+            error = Malformed(message, self._index.span(at - len("</"), word.end()))
+        elif reason == expat.errors.XML_ERROR_DUPLICATE_ATTRIBUTE:
+            return Malformed("an attribute appears twice in one tag", span)
+        elif reason == expat.errors.XML_ERROR_UNDEFINED_ENTITY:
+            return Malformed("this uses an entity that XML does not define", span, "write the character itself")
+        elif reason == expat.errors.XML_ERROR_INVALID_TOKEN:
+            character = self._text[at : at + 4].decode("utf-8", "replace")[:1]
+            hint = (
+                _ESCAPE_HINT if re.search(rb"&\w*$|<$", self._text[max(0, at - 80) : at]) or character == "<" else None
+            )
+            return Malformed(f"XML does not allow {quote(character)} here", self._index.span(at, at + 1), hint)
+        else:
+            return Malformed(_FAULTS.get(reason, f"the XML is not well formed: {reason}"), span)
+        error.problem.related = (("opened here", self._index.span(*self._start_tag(unclosed[-1]))),)
+        return error
+
+
+def _expanded(name: str) -> str:
+    return "{" + name if "}" in name else name
+
+
+def local_name(name: str) -> str:
+    return name.rpartition("}")[2]
+
+
+def namespace_of(name: str) -> str:
+    return name.rpartition("}")[0][1:]
+
+
+def tag_of(name: str) -> str:
+    """Name an element in a message, as `<name>`."""
+    return f"<{printable(local_name(name)[:80])}>"
+
+
+def own_text(element: Element) -> str:
+    """Return the text that stands directly in an element, between its children too."""
+    return (element.text or "") + "".join(child.tail or "" for child in element)

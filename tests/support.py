@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 from pathlib import Path
+from types import SimpleNamespace
 from typing import NamedTuple
 from unittest import mock
 
@@ -36,6 +37,12 @@ def cli(*arguments, stdin=b""):
         except SystemExit as exit:
             code = exit.code
     return Result(code, out.getvalue(), err.getvalue())
+
+
+def cli_findings(command, *arguments):
+    """Return the findings in a command's JSON output, with their keys as attributes."""
+    out = cli(*command, "--output-format", "json", *arguments).out
+    return json.loads(out, object_hook=lambda keys: SimpleNamespace(**keys)).findings
 
 
 def write(path, content):

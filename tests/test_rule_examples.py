@@ -6,30 +6,46 @@ in a folder and checks them.
 
 import importlib
 import re
+from pathlib import Path
 
 import pytest
 
 from speclint import Severity
 from speclint.api.registry import all_rules
+from support import ROOT
 
 each_rule = pytest.mark.parametrize("rule", all_rules(), ids=lambda rule: rule.id)
 
 
-def broken_rules(rule, example, folder):
-    """Return the rule itself if it is broken, and any other that gives more than an info."""
+def findings_of(rule, example, folder):
+    """Return the findings of the rule itself, and those of any other that are more than an info."""
     examples = importlib.import_module(f"formats.{rule.format}.examples")
     findings = examples.findings(example, folder, extend_select=[rule.id])
-    return {each.rule for each in findings if each.rule == rule.id or each.severity is not Severity.INFO}
+    return [each for each in findings if each.rule == rule.id or each.severity != "info"]
+
+
+def shown(finding):
+    def located(item):
+        where = f"@{item.offset}" if item.line is None else f"{item.line}:{item.column}"
+        return f"{Path(item.path).name}:{where} {item.pointer or '-'} {item.message}"
+
+    notes = [f"note: {located(related)}" for related in finding.related]
+    notes += [f"help: {finding.hint}"] if finding.hint else []
+    return " | ".join([f"{finding.rule} {finding.severity} {located(finding)}", *notes])
 
 
 @each_rule
-def test_bad_example_breaks_this_rule_alone(rule, tmp_path):
-    assert broken_rules(rule, rule.manual.bad, tmp_path) == {rule.id}
+def test_bad_example_breaks_this_rule_alone_as_recorded(rule, tmp_path):
+    """`examples.txt` beside `examples.py` has a line per finding. Copy a new one from the failure, if right."""
+    findings = findings_of(rule, rule.manual.bad, tmp_path)
+    assert {each.rule for each in findings} == {rule.id}
+    recorded = (ROOT / "tests/formats" / rule.format / "examples.txt").read_text(encoding="utf-8").splitlines()
+    assert [*map(shown, findings)] == [line for line in recorded if line.startswith(f"{rule.id} ")]
 
 
 @each_rule
 def test_good_example_breaks_none(rule, tmp_path):
-    assert broken_rules(rule, rule.manual.good, tmp_path) == set()
+    assert findings_of(rule, rule.manual.good, tmp_path) == []
 
 
 @each_rule

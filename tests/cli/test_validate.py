@@ -7,7 +7,7 @@ import pytest
 import speclint
 from reports import ERROR, INFO, SOUND, WARNING, report
 from speclint.formats.stryker import checker
-from support import cli, write
+from support import ROOT, cli, write
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -181,3 +181,8 @@ def test_the_reference_commands():
     assert cli("explain", "stryker/no-files").out.startswith("stryker/no-files (info)\n\nThe report lists no files.\n")
     assert cli("schema", "stryker").json["title"] == "MutationReport"
     assert cli("schema", "strykr").err == 'speclint: there is no schema "strykr"; did you mean "stryker"?\n'
+
+
+def test_nothing_in_this_project_but_its_examples_is_taken_for_a_report():
+    folders = [ROOT / name for name in ("docs", "generated", "schemas", "scripts", "tests", "validators")]
+    assert [path for path in files(*folders) if "/docs/examples/" not in path] == []

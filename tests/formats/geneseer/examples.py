@@ -5,11 +5,9 @@ import re
 import shlex
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 from formats.geneseer import wire
-from speclint import Severity
-from support import check, cli, write
+from support import check, cli_findings, write
 
 DRIVER = [sys.executable, str(Path(__file__).with_name("fake_driver.py"))]
 
@@ -17,8 +15,7 @@ DRIVER = [sys.executable, str(Path(__file__).with_name("fake_driver.py"))]
 def findings(example, folder, **options):
     if example.startswith("speclint probe"):
         arguments = shlex.split(example)[1:-2]
-        found = cli(*arguments, "--timeout", "3", "--output-format", "json", "--", *DRIVER).json["findings"]
-        return [SimpleNamespace(rule=each["rule"], severity=Severity(each["severity"])) for each in found]
+        return cli_findings(arguments, "--timeout", "3", "--", *DRIVER)
     for line in example.splitlines():
         label, text = line.split(": ", 1)
         if label == "reply bytes":

@@ -1,10 +1,8 @@
 """Probing stand-ins for an oracle."""
 
 import sys
-from types import SimpleNamespace
 
-from speclint import Severity
-from support import cli, write
+from support import cli_findings, write
 
 
 def context(outputs, attributes='path="oracle"'):
@@ -25,5 +23,4 @@ def example_findings(example, folder):
     outputs, *lines = example.split("\nanswer: ")
     path = write(folder / "tests.xml", context(outputs))
     command = answering("".join(f"{line}\n" for line in lines if line != "(none)"))
-    found = cli("probe", "oracle", path, "--input", "1", "--output-format", "json", "--", *command).json["findings"]
-    return [SimpleNamespace(rule=each["rule"], severity=Severity(each["severity"])) for each in found]
+    return cli_findings(["probe", "oracle", path, "--input", "1"], "--", *command)

@@ -32,7 +32,7 @@ def main() -> None:
     ignore = shutil.ignore_patterns("__pycache__")
     for folder in ("validators", "generated", "schemas"):
         shutil.copytree(ROOT / folder, COPY / "src", ignore=ignore, dirs_exist_ok=True)
-    for folder in ("tests", "scripts", "docs"):
+    for folder in ("tests", "scripts", "docs", "schemas"):
         shutil.copytree(ROOT / folder, COPY / folder, ignore=ignore)
     paths = sorted(path for pattern in MUTATED for path in (COPY / "src/speclint").glob(pattern))
     for path in paths:
@@ -41,7 +41,7 @@ def main() -> None:
         f"""
 [tool.mutmut]
 source_paths = {[str(path.relative_to(COPY)) for path in paths]}
-also_copy = ["src", "scripts", "docs"]
+also_copy = ["src", "scripts", "docs", "schemas"]
 pytest_add_cli_args_test_selection = {["tests", *(f"--ignore=tests/{name}" for name in LEFT_OUT)]}
 
 [tool.pytest.ini_options]

@@ -1,12 +1,14 @@
 """Recognising a report by its keys, even when it is damaged."""
 
 import re
+from itertools import islice
 
 from speclint.core.problems import Malformed
 from speclint.core.source import HEAD_BYTES, Source, sniffable
 from speclint.syntax.json.tokens import key_paths
 
-_ASSIGNMENT = re.compile(rb"\.report\s*=\s*(?=\{)")
+_ASSIGNMENT = re.compile(rb"\.report\s*=\s*(?=\{\s*\")")
+_MOST_ASSIGNMENTS = 20  # each may be scanned to the end of the page; a viewer's own code has next to none
 _PAGE = re.compile(rb"\s*<(?:!doctype\s+html|html|head|body|script|meta|!--|mutation-test)", re.IGNORECASE)
 # A script is ours only if the assignment is its first statement: programs and their tests mention reports too.
 _SCRIPT = re.compile(rb"""(?:\s|//[^\n]*+|/\*.*?\*/)*+[\w$.'"`()\[\]#-]{1,200}\.report\s*=\s*\{""", re.DOTALL)
@@ -38,7 +40,7 @@ def is_bare(text: bytes) -> bool:
 
 def wrapped_start(data: bytes) -> int | None:
     """Return where the report begins in a page or script."""
-    starts = (assignment.end() for assignment in _ASSIGNMENT.finditer(data))
+    starts = (assignment.end() for assignment in islice(_ASSIGNMENT.finditer(data), _MOST_ASSIGNMENTS))
     return next((start for start in starts if _has_report_keys(data, start)), None)
 
 

@@ -20,9 +20,12 @@ def is_testeas(source: Source) -> bool:
         head = head.replace(b"\0", b"")
     if not head.lstrip().startswith(b"<") or f"<{ROOT}".encode() not in head:
         return False
-    tags = (found for found in _MARKUP.finditer(head.decode("latin-1")) if found["tag"])
+    text = head.decode("latin-1")
+    tags = (found for found in _MARKUP.finditer(text) if found["tag"])
     root = next(tags, None)
     if root is None or root["tag"] != ROOT or "xmlns" in (attributes := _ATTRIBUTE.findall(root["rest"])):
+        return False
+    if "\n```" in text[: root.start()]:  # Markdown that begins with a comment, and quotes such a file
         return False
     # Other formats have a <data> with <tests> or a <binary> in it, so the names of the children are not enough.
     telling = "system" in attributes

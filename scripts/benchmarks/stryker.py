@@ -73,6 +73,12 @@ def rows(workspace: Path) -> Iterator[Row]:
         {"two jobs": speclint("--jobs", "2", *four), "one job": speclint("--jobs", "1", *four)},
         [Ratio("two jobs", "one job", 1 / 1.6)],
     )
+    many = workload(workspace / "many", "copies", report("0.2"), workspace / "many", "1000")
+    yield Row(
+        "Stryker, 1,000 reports of 200 KB",
+        {"two jobs": speclint("--jobs", "2", many), "one job": speclint("--jobs", "1", many)},
+        [Ratio("two jobs", "one job", 1 / 1.6)],
+    )
     large = report("500")
     yield Row(
         "Stryker, ten times the size",

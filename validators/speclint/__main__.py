@@ -1,4 +1,4 @@
-from speclint.cli.main import main
+from speclint.cli.main import run_process
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(run_process())

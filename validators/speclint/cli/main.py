@@ -1,6 +1,7 @@
 """The entry point: parse the arguments, run one command, and end quietly whatever happens."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -16,6 +17,15 @@ from speclint.core.wording import printable
 
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
+_YOUNG_OBJECTS = 100_000
+
+
+def run_process() -> int:
+    """`main`, in a process that is all ours: collect garbage seldom, and not at all on the way out."""
+    gc.set_threshold(_YOUNG_OBJECTS)
+    code = main()
+    gc.freeze()
+    return code
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

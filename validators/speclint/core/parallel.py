@@ -18,6 +18,10 @@ _run: Run
 
 
 def do_in_parallel(jobs: Sequence[Job], run: Run, processes: int) -> Iterator[Results]:
+    if len(jobs) > _BATCH_FILES:
+        # Many files often share a companion. Read here, it is there already in each worker that is forked.
+        yield jobs[0].do(run)
+        jobs = jobs[1:]
     batches = list(_batches(jobs))
     done = 0
     with ProcessPoolExecutor(min(processes, len(batches)), initializer=_start, initargs=(jobs, run)) as pool:

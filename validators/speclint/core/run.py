@@ -173,6 +173,10 @@ class Run:
         """Keep a fact for `Format.conclude`, which sees the notes of all processes."""
         self.results.notes.append((format, note))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Where workers are spawned and not forked, they get the options alone."""
+        return vars(self) | {"_done": {}}
+
     def take_results(self) -> Results:
         results, self.results = self.results, Results()
         return results

@@ -25,7 +25,7 @@ def is_testeas(source: Source) -> bool:
     root = next(tags, None)
     if root is None or root["tag"] != ROOT or "xmlns" in (attributes := _ATTRIBUTE.findall(root["rest"])):
         return False
-    if "\n```" in text[: root.start()]:  # Markdown that begins with a comment, and quotes such a file
+    if re.search(r"-->\s*[^\s<\]]", text[: root.start()]):  # prose that begins with a comment, as Markdown may
         return False
     # Other formats have a <data> with <tests> or a <binary> in it, so the names of the children are not enough.
     telling = "system" in attributes

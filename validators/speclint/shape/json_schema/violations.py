@@ -84,7 +84,8 @@ def _complaint(breach: Breach) -> str:
     match keyword:
         case "type":
             kind = {int: "the number ", float: "the number ", str: "the string "}.get(type(value), "")
-            return f"is {kind}{found}; expected {either([_TYPES[name] for name in details['types']])}"
+            names = sorted(details["types"], key=lambda name: name == "null")
+            return f"is {kind}{found}; expected {either([_TYPES[name] for name in names])}"
         case "enum" | "const":
             options = details["options"] if keyword == "enum" else [details["expected_value"]]
             texts = [option for option in options if isinstance(option, str)]

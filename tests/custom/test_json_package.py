@@ -124,3 +124,17 @@ def test_without_the_extra_one_line_says_what_to_install(folder, here, monkeypat
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
     result = cli("generate", folder / "schemas/order.json", "-o", "orders")
     assert (result.code, result.err.count("\n"), "speclint[codegen]" in result.err) == (2, 1, True)
+
+
+def test_combined_schemas_become_flat_classes(here, monkeypatch):
+    parts = {name: {"properties": {name: {"type": "integer"}}, "required": [name]} for name in "ab"}
+    tags = [
+        {"properties": {"kind": {"const": "x"}, "size": {"type": "number"}}},
+        {"properties": {"kind": {"const": "y"}}},
+    ]
+    item = {"title": "Item", "allOf": [{"$ref": "#/$defs/a"}, {"$ref": "#/$defs/b"}], "oneOf": tags}
+    write("items.json", json.dumps({"type": "array", "items": item, "$defs": parts}))
+    assert cli("generate", "items.json", "-o", "flat_items").code == 0
+    monkeypatch.syspath_prepend(here)
+    items = importlib.import_module("flat_items")
+    assert items.load(write("data.json", '[{"a": 1, "b": 2, "kind": "y"}]')) == [items.Item(a=1, b=2, kind="y")]

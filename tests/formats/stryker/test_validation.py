@@ -244,6 +244,7 @@ def test_a_byte_order_mark_moves_nothing_and_matters_only_in_json():
     [
         (SOUND[: SOUND.index('"source"')].encode(), "the JSON ends before it is complete"),
         (f"<html><script>app.report = {SOUND[:-9]}".encode(), "the JSON ends before it is complete"),
+        (f"// edited\n{SOUND}".encode(), 'expected a value, found "/"'),
         (SOUND.encode("utf-16"), "the file is UTF-16, not UTF-8"),
         (f"<html><script>app.report = {SOUND}".encode("utf-16"), "the file is UTF-16, not UTF-8"),
         (
@@ -255,7 +256,7 @@ def test_a_byte_order_mark_moves_nothing_and_matters_only_in_json():
             "values are nested deeper than the limit of 256",
         ),
     ],
-    ids=["cut", "cut page", "utf-16", "utf-16 page", "latin-1", "deep"],
+    ids=["cut", "cut page", "comment", "utf-16", "utf-16 page", "latin-1", "deep"],
 )
 def test_a_damaged_report_is_recognised_and_refused(content, message):
     assert [(each.rule, each.message) for each in check(content)] == [("stryker/syntax", message)]

@@ -6,6 +6,7 @@ properties of an object by the branches of its `oneOf`.
 
 import json
 import re
+from collections import deque
 from typing import Any
 
 from speclint.shape.json_schema.subschemas import map_subschemas
@@ -40,8 +41,7 @@ def flattened(root: Schema, definitions: dict[str, Schema]) -> Schema:
     """Return a schema without `allOf`, in which only the root and definitions are objects or enums."""
     flattener = _Flattener(root, definitions)
     flattener.name_parts()
-    flat_root = flattener.flatten(root)
-    return {**flat_root, "$defs": flattener.used_by(flat_root)}
+    return flattener.finished()
 
 
 class _Flattener:
@@ -80,19 +80,26 @@ class _Flattener:
             self._definitions[self._named[key]] = schema
         return {"$ref": f"#/$defs/{self._named[key]}"} | {k: schema[k] for k in schema.keys() & {"description"}}
 
-    def used_by(self, root: Schema) -> dict[str, Schema]:
-        used: dict[str, Schema] = {}
-        waiting = [root]
+    def finished(self) -> Schema:
+        """Return the flat root with the definitions that are still used. Outer ones get the names without a number."""
+        stems = {name: stem for (stem, _), name in self._named.items()}
+        result: dict[str, Any] = {name: None for name in self._definitions if name not in stems}
+        new_names: dict[str, str] = {}
+        waiting: deque[str] = deque()
 
-        def visit(schema: Any) -> None:
-            if (name := schema.get("$ref", "#").rpartition("/")[2]) != "#" and name not in used:
-                used[name] = self.flatten(self._definitions[name])
-                waiting.append(used[name])
-            map_subschemas(schema, visit)
+        def renamed(schema: Schema) -> Schema:
+            if (name := schema.get("$ref", "#").rpartition("/")[2]) != "#":
+                if name not in new_names:
+                    new_names[name] = reserve(result, stems[name]) if name in stems else name
+                    waiting.append(name)
+                schema = {**schema, "$ref": f"#/$defs/{new_names[name]}"}
+            return map_subschemas(schema, renamed)
 
+        root = renamed(self.flatten(self._root))
         while waiting:
-            visit(waiting.pop())
-        return used
+            name = waiting.popleft()
+            result[new_names[name]] = renamed(self.flatten(self._definitions[name]))
+        return {**root, "$defs": {name: schema for name, schema in result.items() if schema is not None}}
 
     def flatten(self, schema: Schema, within: tuple[str, ...] = ()) -> Schema:
         if "allOf" not in schema and "properties" not in schema:

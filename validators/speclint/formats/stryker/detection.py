@@ -11,7 +11,8 @@ _ASSIGNMENT = re.compile(rb"\.report\s*=\s*(?=\{\s*\")")
 _MOST_ASSIGNMENTS = 20  # each may be scanned to the end of the page; a viewer's own code has next to none
 _PAGE = re.compile(rb"\s*<(?:!doctype\s+html|html|head|body|script|meta|!--|mutation-test)", re.IGNORECASE)
 # A script is ours only if the assignment is its first statement: programs and their tests mention reports too.
-_SCRIPT = re.compile(rb"""(?:\s|//[^\n]*+|/\*.*?\*/)*+[\w$.'"`()\[\]#-]{1,200}\.report\s*=\s*\{""", re.DOTALL)
+_SCRIPT = re.compile(rb"""[\w$.'"`()\[\]#-]{1,200}\.report\s*=\s*\{""")
+_COMMENTS = re.compile(rb"(?:\s++|//[^\n]*+|/\*.*?\*/)*+", re.DOTALL)
 _LEADING_KEYS = (b'"files"', b'"testFiles"', b'"schemaVersion"', b'"thresholds"', b'"config"', b'"framework"')
 _IN_A_FILE = b"files/*"
 _MARKS = (
@@ -25,13 +26,14 @@ _MARKS = (
 
 def is_report(source: Source) -> bool:
     head = source.text_head
-    if is_bare(head):
-        if _has_report_keys(head, 0):
+    comments = _COMMENTS.match(head)
+    start = comments.end() if comments else 0
+    if head.startswith(b"{", start):
+        if _has_report_keys(head, start):
             return True
         undecided = len(source.head) == HEAD_BYTES and any(key in head for key in _LEADING_KEYS)
-        return undecided and _has_report_keys(_whole(source), 0)
-    wrapper = _PAGE.match(head) or (b".report" in head and _SCRIPT.match(head))
-    return bool(wrapper) and wrapped_start(_whole(source)) is not None
+        return undecided and _has_report_keys(_whole(source), start)
+    return bool(_PAGE.match(head) or _SCRIPT.match(head, start)) and wrapped_start(_whole(source)) is not None
 
 
 def is_bare(text: bytes) -> bool:

@@ -49,12 +49,20 @@ def test_lists_must_have_items_from_18(version, rules):
     assert [each[0] for each in found(changed(run(version), 4, "astNodeIds", []))] == rules
 
 
-@pytest.mark.parametrize(("version", "rules"), [("31.0.0", ["schema"]), ("32.0.0", [])])
+@pytest.mark.parametrize(("version", "rules"), [("30.0.0", ["schema"]), ("32.0.0", [])])
 def test_children_are_optional_from_32(version, rules):
     lists = [{"stepMatchArguments": [{"group": {}}]}]
     assert [
         each[0] for each in found(changed(run(version), 8, "testSteps", 0, "stepMatchArgumentsLists", lists))
     ] == rules
+
+
+def test_children_left_out_one_version_early_are_one_warning():
+    lists = [{"stepMatchArguments": [{"group": {}}, {"group": {"children": [{}]}}]}]
+    envelopes = changed(run("31.1.0"), 8, "testSteps", 0, "stepMatchArgumentsLists", lists)
+    group = "/testCase/testSteps/0/stepMatchArgumentsLists/0/stepMatchArguments/0/group"
+    assert found(envelopes) == [("field-newer-than-protocol", 8, group)]
+    assert [each[0] for each in found(envelopes, spec_version={"cucumber": "31"})] == ["schema", "schema"]
 
 
 @pytest.mark.parametrize(("version", "lines"), [("16.0.1", []), ("17.0.0", [11, 12])])

@@ -12,6 +12,7 @@ Schema: TypeAlias = dict[str, Any]
 
 FILE = "cucumber/messages.schema.json"
 SINCE = "x-since"
+OPTIONAL_FROM = "x-optional-from"
 
 
 @cache

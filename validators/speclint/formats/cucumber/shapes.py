@@ -10,7 +10,7 @@ import msgspec
 from speclint.core.problems import Key, Path, Problem
 from speclint.core.wording import quote
 from speclint.formats.cucumber.protocol import Basis, Protocol, parse_release
-from speclint.formats.cucumber.schema import SINCE, Schema, definition_of, envelope_schema
+from speclint.formats.cucumber.schema import OPTIONAL_FROM, SINCE, Schema, definition_of, envelope_schema
 from speclint.formats.cucumber.subjects import Faults
 from speclint.shape.json_schema.checked import Shape
 from speclint.shape.json_schema.salvage import Salvage
@@ -61,8 +61,15 @@ def _reference_shape(version: int | None) -> Shape[Envelope]:
 def _take_liberties(
     data: Any, definition: Schema, path: Path, root: Schema, protocol: Protocol, faults: Faults
 ) -> None:
-    """Note two things that real producers do and readers bear: a null for an optional value, and a newer field."""
-    for key, value in list(data.items()) if isinstance(data, dict) else ():
+    """Note what real producers do: a null for an optional value, and the ways of a later version than they declare."""
+    if not isinstance(data, dict):
+        return
+    for key in definition.get("required", ()) if protocol.basis is Basis.DECLARED else ():
+        if key not in data and definition["properties"][key].get(OPTIONAL_FROM) == protocol.major + 1:
+            message = f"{quote(key)} is left out, which protocol {protocol.major + 1} allows but {protocol} does not"
+            faults.newer.append(Problem(message, path))
+            data[key] = []
+    for key, value in list(data.items()):
         member, below = definition["properties"].get(key), (*path, key)
         if member is None:
             continue

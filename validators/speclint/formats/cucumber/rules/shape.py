@@ -115,7 +115,8 @@ def unknown_field(faults: Faults) -> list[Problem]:
 def field_newer_than_protocol(faults: Faults) -> list[Problem]:
     """A field or a message belongs to a later major version than the stream declares.
 
-    A consumer that validates by the declared version rejects it. Each field is named once in a run.
+    A consumer that validates by the declared version rejects it. Each field is named once in a run. A group that
+    leaves out its `children` in protocol 31, one version early, is reported here too.
 
     Bad:
         {"meta": {"protocolVersion": "24.0.0"}}

@@ -119,6 +119,29 @@ def test_misspelt_message_is_one_finding(line):
     assert found(spliced(RUN, line, {key + "s": body}, drop=1)) == [("malformed-envelope", line, f"/{key}s")]
 
 
+@pytest.mark.parametrize("line", range(2, 14))
+@pytest.mark.parametrize(("junk", "rule"), [("Starting", "syntax"), ("{}", "malformed-envelope"), ("[]", "schema")])
+def test_junk_in_place_of_a_message_is_one_finding(line, junk, rule):
+    assert [each[:2] for each in found(spliced(RUN, line, junk, drop=1))] == [(rule, line)]
+
+
+@pytest.mark.parametrize("line", range(2, 10))
+def test_junk_does_not_excuse_what_cannot_have_been_there(line):
+    envelopes = changed(RUN, 11, "testCaseStartedId", "a9")
+    assert [each[:2] for each in found(spliced(envelopes, line, "Starting"))] == [
+        ("syntax", line),
+        ("dangling-reference", 12),
+    ]
+
+
+def test_junk_at_the_end_does_not_hide_a_crash():
+    assert [each[:2] for each in found([*RUN[:10], "Segmentation fault"])] == [("syntax", 11), ("truncated-run", 11)]
+
+
+def test_missing_start_of_a_step_is_not_blamed_on_its_attachment():
+    assert [each[:2] for each in found(spliced(RUN, 10, message("attachment"), drop=1))] == [("unpaired-event", 11)]
+
+
 def test_noise_before_meta_is_one_finding():
     assert found(["> cucumber-js", *RUN]) == [("syntax", 1, None)]
 

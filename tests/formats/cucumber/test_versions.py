@@ -158,6 +158,20 @@ def test_stream_from_before_12_is_one_error():
     assert places(check(stream)) == [("cucumber/unsupported-protocol", len(stream) - 3)]
 
 
+def test_binary_stream_from_before_12_is_known_by_a_renumbered_field():
+    source, step = b"\x0a\x01a\x22\x01m", b"\x3a\x01s"
+    document = step
+    for tag in (b"\x32", b"\x1a", b"\x3a", b"\x12", b"\x12"):  # steps, scenario, children, feature, document
+        document = tag + bytes([len(document)]) + document
+    for stream in (binary([b"\x0a\x06" + source]), binary([document])):
+        assert places(check(stream, format="cucumber")) == [("cucumber/unsupported-protocol", len(stream) - 3)]
+    beside_the_new = binary([b"\x0a\x09" + source + b"\x1a\x01m"])
+    assert {each.rule for each in check(beside_the_new, format="cucumber")} == {
+        "cucumber/missing-meta",
+        "cucumber/unknown-field",
+    }
+
+
 @pytest.mark.parametrize("version", ["11.0.0", "36", "latest"])
 def test_version_that_cannot_be_forced(version):
     with pytest.raises(SpeclintError, match="from 12 to 35"):

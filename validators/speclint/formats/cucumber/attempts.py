@@ -1,8 +1,6 @@
 """Following each attempt at a test case from its start to its finish. Attempts may interleave."""
 
-from functools import partial
-
-from speclint.core.problems import Path, Problem
+from speclint.core.problems import At, Path, Problem
 from speclint.formats.cucumber.ledger import Ledger
 from speclint.formats.cucumber.plan import Plan
 from speclint.formats.cucumber.reader import AnyReader
@@ -23,6 +21,7 @@ class Attempts:
         # Where an event last went missing. It may have belonged to any attempt that had started by then.
         self.last_gap: Place = -1
         self._last_lost_finish: Place = -1
+        self._may_lack_a_start = False
         self._reader = reader
         self._ledger = ledger
         self._plan = plan
@@ -34,6 +33,12 @@ class Attempts:
         self.last_gap = self._reader.place
         if key == "testCaseFinished":
             self._last_lost_finish = self.last_gap
+
+    def lose_unknown(self) -> None:
+        """Note junk that may have been an event of a running attempt, or the start of another."""
+        self._may_lack_a_start = True
+        if self.open:
+            self.lose("testCaseFinished")
 
     def case_started(self, message: messages.TestCaseStarted) -> None:
         reader, id, case_id = self._reader, message.id, message.test_case_id
@@ -127,7 +132,7 @@ class Attempts:
             if (over := self._attempt(id, "testCaseFinished")) is not None and over.end is not None:
                 self._unpaired(over, events.repeated("testCaseFinished", over.end))
             return
-        attempt.end = reader.place
+        attempt.end, self._may_lack_a_start = reader.place, False
         if message.will_be_retried is not None:
             self._flag_retry(attempt, message.will_be_retried, ("testCaseFinished", "willBeRetried"))
         if time is not None and attempt.start.time is not None and time < attempt.start.time:
@@ -139,6 +144,8 @@ class Attempts:
         if self._is_whole(attempt) and attempt.case is not None:
             if attempt.disorder is not None or len(attempt.started) < len(attempt.case.order):
                 reader.report(events.irregular_steps, attempt, attempt.case)
+            for span in attempt.early_attachments or ():
+                self._outside_its_step(attempt, span, "before its step")
         else:
             attempt.incomplete = True
         attempt.started, attempt.running, attempt.disorder = _NO_STEPS, _NONE_RUNNING, None
@@ -149,12 +156,17 @@ class Attempts:
         attempt = self.all[id]
         if (step and not self._is_own_step(attempt, step, key)) or not self._is_whole(attempt):
             return
-        report = partial(self._reader.report, attachments.stray_attachment, key)
         if attempt.end is not None:
-            report("after its attempt", "which finishes here", attempt.end)
+            where = "after its attempt", "which finishes here", attempt.end
+            self._reader.report(attachments.stray_attachment, (key,), *where)
+        elif step and step not in attempt.started:
+            attempt.early_attachments = attempt.early_attachments or []
+            attempt.early_attachments.append(self._reader.locate((key,)))
         elif step and step not in attempt.running:
-            when = "after its step" if step in attempt.started else "before its step"
-            report(when, "the attempt starts here", attempt.start.place)
+            self._outside_its_step(attempt, (key,), "after its step")
+
+    def _outside_its_step(self, attempt: Attempt, at: At, when: str) -> None:
+        self._reader.report(attachments.stray_attachment, at, when, "the attempt starts here", attempt.start.place)
 
     def last_of_each_case(self) -> list[Attempt]:
         """Leave out an attempt whose retry may be among what could not be read."""
@@ -185,6 +197,9 @@ class Attempts:
     def _attempt(self, id: str | None, key: str) -> Attempt | None:
         if not self._ledger.refer(Kind.ATTEMPT, id, (key, "testCaseStartedId")):
             self.lose(key)
+            if self._may_lack_a_start and (key == "testStepStarted" or not self.open):
+                self._may_lack_a_start = False
+                self._ledger.lose(Kind.ATTEMPT)
         return self.all.get(id)
 
     def _is_own_step(self, attempt: Attempt, id: str | None, key: str) -> bool:

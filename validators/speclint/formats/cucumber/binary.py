@@ -14,6 +14,9 @@ from speclint_generated.cucumber.lenient import Envelope
 
 Frame: TypeAlias = tuple[int, bytes]
 
+# Fields that had another number before protocol 12, by the key that holds their message and that number.
+_RENUMBERED: dict[tuple[str, ...], str] = {("source", "4"): "mediaType", ("steps", "7"): "id"}
+
 
 class BinaryReader(Reader[Frame]):
     binary = True
@@ -52,6 +55,17 @@ class BinaryReader(Reader[Frame]):
         return {} if field is None else {field.key: {}}
 
     def sign_of_antiquity(self) -> Problem | None:
+        return self._renumbered_field() or self._old_envelopes()
+
+    def _renumbered_field(self) -> Problem | None:
+        data, flaws = shapes.protobuf_schema().read_binary(ENVELOPE, self.record[1], self.place)
+        for flaw in flaws.unknown if flaws else ():
+            keys = tuple(step for step in flaw.path if isinstance(step, str))
+            if (key := _RENUMBERED.get(keys[-2:])) and not _value_at(data, flaw.path[:-1]).get(key):
+                return Problem(f"{key} is written as field {keys[-1]}", flaw.at)
+        return None
+
+    def _old_envelopes(self) -> Problem | None:
         """Envelopes had higher field numbers then. One of those may be damage, but two different ones are not."""
         number = _first_number(self.record[1])
         if max(self._fields) < number < 2 * max(self._fields) and not self._data:
@@ -67,6 +81,16 @@ class BinaryReader(Reader[Frame]):
 
     def beginning(self, place: Place) -> Span:
         return Span(offset=place)
+
+
+def _value_at(data: Any, path: Path) -> Any:
+    """A message that a later fault or a repeat of its field displaced is empty."""
+    try:
+        for step in path:
+            data = data[step]
+    except (LookupError, TypeError):
+        return {}
+    return data or {}
 
 
 def _first_number(payload: bytes) -> int:

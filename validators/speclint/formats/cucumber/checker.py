@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from speclint.core.limits import MAX_BYTES_TEXT
 from speclint.core.problems import Malformed, Problem, Span
@@ -72,10 +73,11 @@ class _Checker:
         self._said: set[str] = set()
 
     def envelopes(self) -> Iterator[AnyReader]:
-        reader, place = self._reader, 0
+        reader = self._reader
+        latest: Any = None
         try:
             for record in reader:
-                story, previous, place = self._story, place, record[0]
+                story, previous, latest = self._story, latest, record
                 if story is not None and not story.is_over:
                     envelope = reader.read_plain()
                     if envelope is not None and envelope.meta is None and (message := sole_message(envelope)):
@@ -91,23 +93,29 @@ class _Checker:
                 start = Span(offset=0) if reader.binary else _START
                 raise Malformed("the stream is empty", start, "the tool that was to write it may have failed to start")
         if self._story is not None:
-            self._story.close(place)
+            self._story.close(reader.place)
 
-    def _take_with_care(self, previous: Place) -> bool:
-        """Take an envelope that may begin a run, change the version or have faults. Say whether it could be read."""
+    def _take_with_care(self, previous: Any) -> bool:
+        """Take an envelope that may begin a run, change the version or have faults. Say whether it could be read.
+
+        `previous` is the record before it, if there is one.
+        """
         reader = self._reader
         keys = reader.keys()
-        story = self._story_for(keys, previous)
+        story = self._story_for(keys, previous[0] if previous else 0)
         envelope, faults = reader.read_plain(), Faults()
         if envelope is None or sole_message(envelope) is None:
             try:
                 envelope = reader.read(faults)
             except Malformed as error:
                 self._unreadable(error, keys, story)
+                self._lose(keys, previous, story)
                 return False
             if reader.protocol.basis is Basis.GUESSED and (sign := reader.sign_of_antiquity()):
                 self._give_up(versions.predates_support(sign))
             self._report(faults)
+            if not (faults.messages or keys) and (faults.errors or faults.strangers is not None):
+                self._lose(keys, previous, story)
         else:
             faults.messages = keys = [key for key, name in _ATTRIBUTES.items() if getattr(envelope, name) is not None]
 
@@ -166,10 +174,14 @@ class _Checker:
             if not is_json and not keys:
                 error.problem.hint = "did something else write here? Give the message formatter a file of its own"
             self._log.malformed(error)
-        for key in keys:
-            story.lose(key)
         if is_json:
             story.unreadable = self._reader.place
+
+    def _lose(self, keys: list[str], previous: Any, story: Story) -> None:
+        for key in keys:
+            story.lose(key)
+        if not keys:
+            story.lose_unknown(next(iter(self._reader.preview(previous)), "") if previous else "meta")
 
     def _cut_off(self, error: Malformed) -> None:
         story = self._story

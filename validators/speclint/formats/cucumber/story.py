@@ -28,6 +28,19 @@ _DEFINED_BY = {
     "testRunHookStarted": Kind.RUN_HOOK,
     "testCaseStarted": Kind.ATTEMPT,
 }
+_GLUE = ("stepDefinition", "hook")
+_GHERKIN = ("source", "gherkinDocument", "pickle")
+# The definitions that producers write straight after each type of message.
+_FOLLOWERS = {
+    "meta": ("source", *_GLUE),
+    "source": ("source", "gherkinDocument"),
+    "gherkinDocument": _GHERKIN,
+    "pickle": (*_GHERKIN, *_GLUE, "testCase"),
+    **dict.fromkeys(("parameterType", "undefinedParameterType", *_GLUE), (*_GLUE, "source", "testCase")),
+    "testRunStarted": ("source", "testCase", "testRunHookStarted"),
+    "testRunHookFinished": ("testCase", "testRunHookStarted"),
+    "testCase": ("testCase",),
+}
 
 
 class Story:
@@ -37,6 +50,7 @@ class Story:
         self.is_over = False
         self.is_cut = False
         self.unreadable: Place | None = None  # the last line that might have been any message
+        self._junk: Place | None = None  # the last line that is either noise or all that is left of a message
         self._reader = reader
         self._protocol = reader.protocol
         self._ledger = Ledger(reader)
@@ -98,13 +112,25 @@ class Story:
         elif key == "parseError":
             self._has_excuse = True
 
+    def lose_unknown(self, after: str) -> None:
+        """Note junk that may stand in place of a message. It excuses only what is usually at such a place."""
+        self._junk = self._reader.place
+        for key in _FOLLOWERS.get(after, ()):
+            self._ledger.lose(_DEFINED_BY[key])
+        if after == "testCaseFinished" and self._plan.cases.keys() <= self._attempts.latest.keys():
+            self._ledger.lose(Kind.TEST_CASE)  # some producers write each one just before it runs
+        if after == "testCaseFinished" and not self._attempts.open:
+            self._ledger.lose(Kind.RUN_HOOK)
+        self._has_lost_a_hook |= bool(self._open_hooks)
+        self._attempts.lose_unknown()
+
     def close(self, last: Place) -> None:
         """The stream has ended, or another run begins. `last` is this one's last message."""
         reader = self._reader
         self._ledger.close()
         if not self.has_meta and not self.is_cut:
             reader.report(versions.missing_meta, self._protocol, self.first_place)
-        if self.is_over or self.is_cut or self.unreadable == last:
+        if self.is_over or self.is_cut or self.unreadable == last or (self._junk == last and not self._attempts.open):
             return
         if self._start is not None:
             reader.report(runs.truncated_run, last, self._start, self._attempts.open.values())
@@ -133,7 +159,8 @@ class Story:
 
     def _require_running(self, key: str) -> None:
         if self._start is None:
-            self._unpaired(events.before_the_run(key))
+            if self._junk is None:
+                self._unpaired(events.before_the_run(key))
             self._start, self._is_start_implied = Start(self._reader.place, None), True
             self._ledger.lose(Kind.RUN)
         elif self._end is not None:
@@ -217,11 +244,10 @@ class Story:
         elif step:
             ledger.refer(Kind.TEST_STEP, step, (key, "testStepId"))
         if hook and ledger.refer(Kind.RUN_HOOK, hook, (key, "testRunHookStartedId")) and hook in self._hook_ends:
-            reader.report(
-                attachments.stray_attachment, key, "after its hook", "which finishes here", self._hook_ends[hook]
-            )
+            end = self._hook_ends[hook]
+            reader.report(attachments.stray_attachment, (key,), "after its hook", "which finishes here", end)
         elif not (attempt or hook) and self._end is not None:
-            reader.report(attachments.stray_attachment, key, "after the run", "which finishes here", self._end)
+            reader.report(attachments.stray_attachment, (key,), "after the run", "which finishes here", self._end)
 
     def _unpaired(self, problem: Problem) -> None:
         self._reader.report(events.unpaired_event, problem)

@@ -98,6 +98,7 @@ class Attempt(Struct, gc=False):
     retry_flag: Span | None = None  # where it was set
     retry: Place | None = None  # where the next attempt starts
     disorder: Problem | None = None  # held back until the end, since a missing event would explain it
+    early_attachments: list[Span] | None = None  # held back likewise
     damaged: bool = False  # a fault has been reported, and what follows from it should not be
     incomplete: bool = False  # the result of a step may be unknown
 

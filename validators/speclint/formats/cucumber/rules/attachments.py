@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from speclint.core.findings import Severity
-from speclint.core.problems import Problem
+from speclint.core.problems import At, Problem
 from speclint.core.rules import rule
 from speclint.core.wording import quote
 from speclint.formats.cucumber.subjects import Place, earlier
@@ -60,7 +60,7 @@ def malformed_media_type(key: str, media_type: str | None) -> Iterator[Problem]:
 
 
 @rule("cucumber/stray-attachment", Severity.WARNING)
-def stray_attachment(key: str, when: str, label: str, other: Place) -> Iterator[Problem]:
+def stray_attachment(at: At, when: str, label: str, other: Place) -> Iterator[Problem]:
     """An attachment comes while the step, the attempt, the hook or the run that it belongs to is not running.
 
     A consumer that reports each result as it arrives leaves the attachment out. The usual cause is an `attach` call
@@ -74,4 +74,4 @@ def stray_attachment(key: str, when: str, label: str, other: Place) -> Iterator[
         {"attachment": {"testStepId": "s1"}}
         {"testStepFinished": {"testStepId": "s1"}}
     """
-    yield Problem(f"the attachment comes {when}", (key,), related=((label, earlier(other)),))
+    yield Problem(f"the attachment comes {when}", at, related=((label, earlier(other)),))

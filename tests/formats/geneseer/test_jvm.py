@@ -42,6 +42,14 @@ def test_a_conversation(peer, tmp_path):
     assert driver.report == speclint.validate(tmp_path)
 
 
+def test_other_lists_load_like_an_array_list(peer):
+    with geneseer.Driver([*peer, "drive"]) as driver:
+        results = driver.run_class("Cart")
+        for name in ("Linked", "Fixed", "Wrapped", "Viewed"):
+            assert [each.test_method for each in driver.run_class(name)] == [each.test_method for each in results]
+        assert driver.run_class("Stack") == []
+
+
 def test_java_reads_dumped_replies(peer):
     failed = Result(test_class="A", test_method=None, failure_message=AWKWARD, failure_stacktrace=AWKWARD * 5000)
     replies = ["alive", [failed, Result(test_class="A", test_method="f")], [], None, failed, "alive"]

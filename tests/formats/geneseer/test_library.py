@@ -95,15 +95,18 @@ def test_a_missing_file_raises_at_the_call(here):
         geneseer.load("replies.ser")
 
 
-def test_another_list_cannot_be_loaded():
-    with pytest.raises(speclint.SpeclintError, match="LinkedList"):
-        loaded(stream(array_list([{}], class_name="java.util.LinkedList")))
+def test_another_list_loads_unless_a_result_in_it_is_malformed():
+    assert loaded(stream(array_list([{}], class_name="java.util.LinkedList"))) == loaded(stream([{}]))
+    for malformed in ({"testClass": []}, {"layout": (1, ["testClass"])}):
+        with pytest.raises(speclint.SpeclintError, match="LinkedList"):
+            loaded(stream(array_list([malformed], class_name="java.util.LinkedList")))
 
 
 @pytest.mark.parametrize(
     "values",
     [
         ["dead"],
+        [geneseer.Command(word=None)],
         [5],
         [["alive"]],
         [[[PASSED]]],

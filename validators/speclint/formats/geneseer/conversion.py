@@ -6,6 +6,7 @@ from typing import cast
 from speclint.core.errors import SpeclintError
 from speclint.core.wording import quote
 from speclint.formats.geneseer import protocol
+from speclint.formats.geneseer.layouts import layout_problems
 from speclint.formats.geneseer.subjects import Message, is_array_list, items_of
 from speclint.shape.models import Converter
 from speclint.syntax.java.grammar import Descriptor, JavaObject, Value
@@ -39,18 +40,35 @@ class ReplyModels:
         if is_array_list(value):
             return [cast(TestResult, self.of(item)) for _, item in items_of(value)]
         if value.descriptor.name != protocol.RESULT_CLASS:
-            raise SpeclintError(f"a list of class {quote(value.descriptor.name)} cannot be loaded, only an ArrayList")
+            return [cast(TestResult, self.of(item)) for item in _results_within(value)]
         fields = zip(value.descriptor.fields, value.values, strict=True)
         # A null is kept, in `extra`, only where it is all that shows which layout the result had.
         data = {name: item for (name, _), item in fields if item is not None or name not in _USUAL_FIELDS}
         return cast(TestResult, self._result(data))
 
 
+def _results_within(other_list: JavaObject) -> Iterator[JavaObject]:
+    """Java's other lists write their elements in order too: directly, in an array, or in a list that they wrap."""
+    pending, seen = [other_list], set()
+    while pending:
+        item = pending.pop()
+        if item.descriptor.name == protocol.RESULT_CLASS:
+            has_other_values = not all(isinstance(field, str | None) for field in item.values)
+            if has_other_values or any(layout_problems(item.descriptor, protocol.RESULT_LAYOUTS)):
+                raise SpeclintError(f"a list of class {quote(other_list.descriptor.name)} holds a malformed result")
+            yield item
+        elif item not in seen:
+            seen.add(item)
+            pending += (each for each in reversed(item.values) if isinstance(each, JavaObject))
+
+
 def wire_values(model: Command | Reply) -> Iterator[Value]:
     """Yield what to write for a model. Raises `TypeError` or `ValueError` for what a stream has no place for."""
     if isinstance(model, Command):
         data = _CONVERTER.to_data(model)
-        names = ["word", *protocol.ARGUMENTS.get(data["word"], [])]
+        if not isinstance(model.word, str) or model.word not in protocol.ARGUMENTS:
+            raise ValueError(f"{model.word!r} is not a command")
+        names = ["word", *protocol.ARGUMENTS[model.word]]
         if unsent := [key for key in data if key not in names]:
             raise ValueError(f"{quote(str(data['word']))} has no argument {unsent[0]}")
         yield from (data.get(name) for name in names)

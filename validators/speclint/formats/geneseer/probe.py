@@ -25,7 +25,7 @@ def probe(driver: Driver, requests: Sequence[tuple[str, str | None]], show: Call
                 continue
             try:
                 results = _run(driver, test_class, test_method)
-            except SpeclintError:  # a fault of the protocol, or a list that is not supported
+            except SpeclintError:  # a fault of the protocol, or a malformed result in a list that is not checked
                 show(f"{name}: no usable reply")
             else:
                 for line in _lines(name, results):

@@ -186,7 +186,7 @@ class JavaReader:
         self._position += 1
 
     def _special(self, tag: int, start: int) -> JavaObject:
-        """Step over an array, an enum constant or a class. Their content is not kept."""
+        """Read an array, an enum constant or a class. Only the objects in an array are kept."""
         made = self._new(start)
         if tag == java.ENUM:
             self._string("the name of an enum constant")
@@ -196,7 +196,10 @@ class JavaReader:
                 self._take(length * struct.calcsize(java.PRIMITIVES[element]), start)
             else:
                 for _ in range(length):
-                    self._value()
+                    offset = self.offset
+                    if isinstance(item := self._value(), JavaObject):
+                        made.offsets.append(offset)
+                        made.values.append(item)
         return made
 
     def _descriptor(self, start: int, *, is_proxy: bool) -> Descriptor:

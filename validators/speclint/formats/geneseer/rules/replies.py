@@ -32,7 +32,7 @@ def unsupported_list(reply: JavaObject | None, at: Span) -> Iterator[Problem]:
     """A list is of another class than `ArrayList`.
 
     The protocol allows any `List`, but each class stores its elements in its own way, and released drivers write only
-    this one. speclint cannot check or load the results in another.
+    this one. speclint does not check another, and loads it as the results that it holds.
 
     Bad:
         replies: {"class": "java.util.LinkedList", "elements": [{"testMethod": "adds"}]}

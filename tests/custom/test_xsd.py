@@ -38,7 +38,7 @@ def test_faults_are_located_across_namespaces(tmp_path):
     [
         ("<order/>", "custom/schema", '<order> is in no namespace; expected it in the namespace "urn:shop"'),
         ("<invoice/>", "custom/schema", "the root element is <invoice>; expected <buyer> or <order>"),
-        ("<!DOCTYPE order><order/>", "custom/syntax", "a DOCTYPE is not allowed"),
+        ("<!DOCTYPE order [<order/>", "custom/syntax", "this DOCTYPE is not closed, or is the second one"),
     ],
 )
 def test_a_foreign_file_is_one_finding(tmp_path, text, rule, message):
@@ -102,3 +102,30 @@ def test_other_xml_is_no_schema(tmp_path):
 def test_a_worker_process_can_build_the_schema_again(tmp_path):
     format = pickle.loads(pickle.dumps(read_xsd(str(write_schema(tmp_path)))))
     assert format.schema.is_valid(DATA)
+
+
+DOCTYPE = """<!-- <!DOCTYPE old> -->
+<!DOCTYPE r PUBLIC "-//Shop//DTD" "absent.dtd" [
+  <!-- the owner's ]> --> <!ENTITY word "]> é"> <!ENTITY % more SYSTEM "absent.ent"> %more;
+]>"""
+
+
+def test_a_doctype_is_passed_over_unread(tmp_path):
+    schema = write(tmp_path / "a.xsd", DOCTYPE + xsd('<xs:element name="r" type="xs:int"/>'))
+    assert found(run(schema, write(tmp_path / "a.xml", f"{DOCTYPE}<r>1</r>"))) == []
+    for root, finding in (("<r>x</r>", ("custom/schema", 4, 3)), ("<r>&word;</r>", ("custom/syntax", 4, 6))):
+        assert [each[:3] for each in found(run(schema, write(tmp_path / "a.xml", DOCTYPE + root)))] == [finding]
+
+    result = run(write(schema, DOCTYPE + xsd('<xs:element name="&word;"/>')), tmp_path / "a.xml")
+    assert result.code == 2
+    assert "a.xsd:5:1: this uses an entity" in result.err
+
+
+def test_a_schema_that_is_sound_only_as_1_0(tmp_path):
+    body = """<xs:complexType name="Word"><xs:simpleContent><xs:extension base="xs:int"/></xs:simpleContent>
+      </xs:complexType><xs:element name="r"><xs:complexType><xs:complexContent><xs:extension base="Word">
+      <xs:attribute name="a" type="xs:int"/></xs:extension></xs:complexContent></xs:complexType></xs:element>"""
+    data = write(tmp_path / "a.xml", '<r a="x">1</r>')
+    assert [each[:3] for each in found(run(write(tmp_path / "a.xsd", xsd(body)), data))] == [("custom/schema", 1, 1)]
+    marked = xsd(body, 'xmlns:vc="http://www.w3.org/2007/XMLSchema-versioning" vc:minVersion="1.1"')
+    assert run(write(tmp_path / "a.xsd", marked), data).code == 2

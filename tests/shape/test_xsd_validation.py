@@ -15,7 +15,7 @@ XSI = 'xmlns:x="http://www.w3.org/2001/XMLSchema-instance"'
 def faults(body, text):
     """Return the column and the message of each fault."""
     found = violations(XmlDocument(text.encode()), build_schema(xsd(body)))
-    return sorted((each.at.column, each.message) for each in found if not each.echo)
+    return sorted((each.at.column, each.message) for each in found)
 
 
 def root(content):
@@ -68,7 +68,7 @@ MODELS = [build_schema(xsd(group(model, "a? b2 c* d"))) for model in ("sequence"
 @given(st.sampled_from(MODELS), st.text("abcdx", max_size=7))
 def test_the_verdict_on_children_is_the_validators(schema, tags):
     text = children(tags)
-    assert any(not each.echo for each in violations(XmlDocument(text.encode()), schema)) != schema.is_valid(text)
+    assert any(violations(XmlDocument(text.encode()), schema)) != schema.is_valid(text)
 
 
 @pytest.mark.parametrize(
@@ -156,3 +156,22 @@ def test_what_a_wildcard_refuses_is_unknown():
 def test_the_xpaths_of_a_schemas_own_keys_are_still_checked():
     with pytest.raises(Exception, match="invalid XPath"):
         build_schema(xsd(KEYED.replace('xpath="a"', 'xpath="@a"')))
+
+
+@pytest.mark.parametrize(
+    ("shops", "unknown"),
+    [
+        ("<shop/>", []),
+        ("<shop><item>a</item><item>b</item><use>a</use><use>b</use></shop>", []),
+        ("<shop><use>a</use></shop>", ["a"]),
+        ("<shop><item>a</item></shop><shop><item>b</item><use>a</use><use>b</use></shop>", ["a"]),
+    ],
+)
+def test_a_reference_sees_the_keys_of_all_elements_below_its_own(shops, unknown):
+    itself = '<xs:selector xpath="{}"/><xs:field xpath="."/>'
+    body = root(f"""<xs:sequence><xs:element name="shop" maxOccurs="2"><xs:complexType><xs:sequence>
+        <xs:element name="item" type="xs:string" {OCCURS["*"]}><xs:key name="k">{itself.format(".")}</xs:key>
+        </xs:element><xs:element name="use" type="xs:string" {OCCURS["*"]}/></xs:sequence></xs:complexType>
+        <xs:keyref name="ref" refer="k">{itself.format("use")}</xs:keyref></xs:element></xs:sequence>""")
+    expected = [f'<use> refers to "{name}", which is no key in "k"' for name in unknown]
+    assert [message for _, message in faults(body, f"<r>{shops}</r>")] == expected

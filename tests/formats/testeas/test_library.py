@@ -163,3 +163,16 @@ def test_a_trace_must_exist_in_a_known_format(tmp_path):
 def test_expected_outputs_are_in_order(oracle, expected):
     outputs = testeas.expected_outputs(load(context(oracle, TESTS)).oracles[0])
     assert [(each.kind, each.mode) for each in outputs] == expected
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [("system", 5), ("system", ["a", "b"]), ("tests", ["unit.xml"]), ("tests", [None]), ("extra", None)],
+)
+def test_dump_refuses_a_wrong_type_even_if_its_text_would_do(tmp_path, field, value):
+    path = lay_out(tmp_path)
+    model = testeas.load(path)
+    setattr(model, field, value)
+    with pytest.raises(speclint.ValidationError, match=field):
+        testeas.dump(model, path)
+    assert path.read_text() == context()

@@ -60,7 +60,7 @@ def read_xsd(path: str) -> XsdFormat:
 
 def _read(path: str, number: int) -> _File:
     try:
-        document = XmlDocument(Source(path).read())
+        document = XmlDocument(Source(path).read(), skip_doctype=True)
     except Malformed as error:
         raise fault_in(path, error.span, str(error)) from None
     file, root = _File(f"{number}.xsd", path, document), document.root
@@ -102,7 +102,7 @@ def _explain(error: Any, files: list[_File]) -> SpeclintError:
     # Where a document breaks the schema for schemas, speclint has plainer words than the validator.
     for file in files:
         for violation in violations(file.document, xmlschema.XMLSchema11.meta_schema):
-            if not violation.echo and violation.element is not None:
+            if violation.element is not None:
                 return file.fault(violation.element, violation.message)
     reason = plain_reason(str(getattr(error, "reason", None) or getattr(error, "message", None) or error))
     for file in files:

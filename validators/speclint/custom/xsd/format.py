@@ -4,10 +4,13 @@ import io
 import posixpath
 import warnings
 from collections.abc import Mapping
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, partial
 from typing import Any
 from urllib.error import URLError
 from urllib.request import OpenerDirector
+
+from xmlschema import XMLSchemaException
 
 from speclint.core.run import FileLog
 from speclint.core.source import Source
@@ -20,6 +23,7 @@ from speclint.shape.xsd.wording import wrong_root
 from speclint.syntax.xml.document import XmlDocument
 
 FOLDER = "file:///speclint-schemas"  # only a name: nothing is read from there
+_VERSIONING = "http://www.w3.org/2007/XMLSchema-versioning"
 
 
 class XsdFormat(CustomFormat):
@@ -32,15 +36,23 @@ class XsdFormat(CustomFormat):
 
     @cached_property
     def schema(self) -> Component:
+        # The texts were rewritten by `XmlDocument`, so none has a DOCTYPE to defuse.
+        build = partial(build_schema, f"{FOLDER}/{next(iter(self.texts))}", defuse="never", opener=_Opener(self.texts))
         with warnings.catch_warnings(action="ignore"):
-            # The texts were read by `XmlDocument`, so none has a DOCTYPE to defuse.
-            return build_schema(f"{FOLDER}/{next(iter(self.texts))}", defuse="never", opener=_Opener(self.texts))
+            try:
+                return build()
+            except XMLSchemaException:
+                # A few derivations are sound only in 1.0. But that skips what is marked as 1.1, faults included.
+                if not any(_VERSIONING in text for text in self.texts.values()):
+                    with suppress(XMLSchemaException):
+                        return build(version="1.0")
+                raise
 
     def check_data(self, source: Source, log: FileLog) -> None:
-        document = XmlDocument(source.read())
+        document = XmlDocument(source.read(), skip_doctype=True)
         roots = global_elements(self.schema)
         if document.root.tag in roots or f"{XSI}type" in document.root.attrib:
-            log.check([rules.schema], (each for each in violations(document, self.schema) if not each.echo))
+            log.check([rules.schema], violations(document, self.schema))
         else:
             log.add(rules.schema, wrong_root(document.root, list(roots)).located(document))
 

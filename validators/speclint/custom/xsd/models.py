@@ -28,7 +28,7 @@ class XsdModels:
     def load(self, file: PathOrFile, *, check: bool) -> Model:
         source = Source.of(file)
         require_valid(self._format, source, check=check)
-        document = XmlDocument(source.read())
+        document = XmlDocument(source.read(), skip_doctype=True)
         reader, root = XmlReader(document, self._names), document.root
         for declaration, xsd_type, model in self._choices():
             if declaration.name == root.tag and reader.type_of(root, declaration) is xsd_type:

@@ -5,6 +5,7 @@ absent. So the list is mended one fault at a time, and matched again.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -23,18 +24,20 @@ def child_faults(parent: Element, xsd_type: Component) -> Iterator[Fault]:
     group = None if xsd_type.is_simple() or not isinstance(xsd_type.content, XsdGroup) else xsd_type.content
     names = [key for key in members(xsd_type) if key[0] not in "@#"]
     children = []
-    strangers = set()
+    strangers: list[tuple[str | None, Fault]] = []
     for child in parent:
         if group is not None and (group.match_element(child.tag) is not None or _is_open_to(xsd_type, child.tag)):
             children.append(child)
             continue
         meant = meant_name(child.tag, names)
-        yield _stranger(child, parent, meant, names)
-        strangers.add(meant)  # `None` accounts for a missing child that a wildcard would have matched
-    if group is not None:
-        for fault in _order_faults(parent, xsd_type, children):
-            fault.echo = fault.name in strangers
-            yield fault
+        strangers.append((meant, _stranger(child, parent, meant, names)))
+    others = [] if group is None else list(_order_faults(parent, xsd_type, children))
+    # A child that is missing because it is misspelt is one fault. `None` is one that a wildcard would have matched.
+    missing = {fault.name for fault in others if fault.element is parent}
+    for meant, fault in strangers:
+        yield replace(fault, flaw=Flaw.OTHER) if meant in missing else fault
+    misspelt = {meant for meant, _ in strangers}
+    yield from (fault for fault in others if fault.element is not parent or fault.name not in misspelt)
 
 
 def _is_open_to(xsd_type: Component, tag: str) -> bool:

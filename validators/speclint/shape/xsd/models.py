@@ -7,6 +7,7 @@ it: a name for each child, and a length for each piece of text.
 
 import enum
 import math
+import re
 import types
 import typing
 from collections import deque
@@ -107,11 +108,15 @@ class XmlWriter:
     def element(self, tag: str, model: Model, xsd_type: Component, depth: int = 0) -> Element:
         if depth >= MAX_NESTING:
             raise ValueError(f"models are nested deeper than the limit of {MAX_NESTING}")
-        layout, classes = members(xsd_type), _field_classes(typing.cast(type, type(model)))
+        model_class = typing.cast(type, type(model))
+        layout, hints, classes = members(xsd_type), _field_hints(model_class), _field_classes(model_class)
+        if not isinstance(model.extra, dict) or not all(isinstance(key, str) for key in model.extra):
+            raise TypeError("`extra` must be a dict whose keys are strings")
         element, text = Element(tag), None
         children: dict[str, deque[Element]] = {}
         for name, key in self._names[type(model)].items():
             value, member = getattr(model, name), layout[key]
+            _require_type(value, hints[name], f"{type(model).__name__}.{name}")
             if key == TEXT:
                 text = "" if value is None else _format(value)
             elif key.startswith("@"):
@@ -122,8 +127,6 @@ class XmlWriter:
                 or key in model.extra
                 or (member.required and member.component.nillable and f"@{_NIL}" not in model.extra)
             ):
-                if member.repeated and not isinstance(value, list | tuple):
-                    raise TypeError(f"{name} is {type(value).__name__}, not a list")
                 children[key] = deque()
                 for item in value if member.repeated else [value]:
                     children[key].append(self._child(key, item, member.component, classes[name], depth + 1))
@@ -156,6 +159,29 @@ def name_type(element: Element, xsd_type: Component, declaration: Component) -> 
     return element
 
 
+def _require_type(value: object, hint: Any, field: str) -> None:
+    """All is text in XML, so the schema cannot tell 5 from "5". What `None` leaves out, it does report."""
+    if value is not None and not _is_a(value, hint):
+        expected = hint.__name__ if isinstance(hint, type) else re.sub(r"\w+\.", "", str(hint))
+        raise TypeError(f"{field} is not of the type {expected}")
+
+
+def _is_a(value: object, hint: Any) -> bool:
+    origin, arguments = typing.get_origin(hint), typing.get_args(hint)
+    if origin is list:
+        return isinstance(value, list | tuple) and all(_is_a(item, arguments[0]) for item in value)
+    if origin is not None:
+        return any(_is_a(value, option) for option in arguments)
+    if hint in (int, float, Decimal):
+        return isinstance(value, hint | int) and not isinstance(value, bool)
+    return isinstance(value, str if issubclass(hint, enum.Enum) else hint)  # the schema judges an enum's text
+
+
+@cache
+def _field_hints(model: type) -> dict[str, Any]:
+    return typing.get_type_hints(model)
+
+
 @cache
 def _field_classes(model: type) -> dict[str, tuple[type, ...]]:
     """Return the classes that each field's type hint names, in order."""
@@ -167,7 +193,7 @@ def _field_classes(model: type) -> dict[str, tuple[type, ...]]:
         elif isinstance(hint, type):
             yield hint
 
-    return {name: tuple(leaves(hint)) for name, hint in typing.get_type_hints(model).items()}
+    return {name: tuple(leaves(hint)) for name, hint in _field_hints(model).items()}
 
 
 @cache

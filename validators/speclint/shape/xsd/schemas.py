@@ -4,16 +4,19 @@ import re
 from functools import cache
 from typing import Any
 
-from xmlschema import XMLSchema11
+from xmlschema import XMLSchema10, XMLSchema11
 from xmlschema.validators import XsdFieldSelector, XsdSelector
 
+from speclint.shape.xsd.key_scopes import widen_key_scopes
 from speclint.shape.xsd.layout import Component
 
 
-def build_schema(source: str, **options: Any) -> Component:
-    """Build as XSD 1.1, which takes 1.0 schemas too. `source` is a text or a URL, and nothing remote is allowed."""
+def build_schema(source: str, *, version: str = "1.1", **options: Any) -> Component:
+    """`source` is a text or a URL, and nothing remote is allowed."""
     _build_schema_for_schemas()
-    return XMLSchema11(source, allow="local", use_fallback=False, **options)
+    schema = (XMLSchema10 if version == "1.0" else XMLSchema11)(source, allow="local", use_fallback=False, **options)
+    widen_key_scopes(schema)
+    return schema
 
 
 @cache

@@ -64,7 +64,7 @@ _COMPONENT = re.compile(r"Xsd\w+\((?:name|ref)='([^']*)'[^)]*\)")
 
 
 class Flaw(Enum):
-    UNKNOWN = auto()  # an element, an attribute or text that the schema does not know there
+    UNKNOWN = auto()  # an element, an attribute or text that the schema does not know there, and can do without
     ASSERTION = auto()
     OTHER = auto()
 
@@ -75,7 +75,6 @@ class Violation(Problem):
 
     element: Element | None = None
     flaw: Flaw = Flaw.OTHER
-    echo: bool = False  # it is missing only because it is misspelt, which another violation says
 
 
 @dataclass(slots=True)
@@ -87,17 +86,11 @@ class Fault:
     flaw: Flaw = Flaw.OTHER
     related: tuple[tuple[str, Element], ...] = ()
     name: str | None = None  # of what is missing, or is referred to
-    echo: bool = False
 
     def located(self, document: XmlDocument) -> Violation:
         related = tuple((text, document.span(element)) for text, element in self.related)
         return Violation(
-            self.message,
-            document.span(self.element),
-            related=related,
-            element=self.element,
-            flaw=self.flaw,
-            echo=self.echo,
+            self.message, document.span(self.element), related=related, element=self.element, flaw=self.flaw
         )
 
 
@@ -140,12 +133,10 @@ def attribute_faults(element: Element, xsd_type: Component) -> Iterator[Fault]:
         else:
             guess = "" if meant is None else f"; did you mean {quote(local_name(meant))}?"
             message = f"{found} is not a known attribute of {owner}{guess}"
-        yield Fault(message, element, Flaw.UNKNOWN)
+        yield Fault(message, element, Flaw.OTHER if meant and declared[meant].required else Flaw.UNKNOWN)
     for name in absent:
-        if declared[name].required:
-            yield Fault(
-                f"the attribute {quote(local_name(name))} is missing from {owner}", element, echo=name in misspelt
-            )
+        if declared[name].required and name not in misspelt:
+            yield Fault(f"the attribute {quote(local_name(name))} is missing from {owner}", element)
 
 
 def is_about_value(error: Any) -> bool:

@@ -1,4 +1,4 @@
-"""XML as an element tree that knows where each element begins. A DOCTYPE is refused, so no entity can be declared."""
+"""XML as an element tree that knows where each element begins. No DOCTYPE is read, so no entity can be declared."""
 
 import re
 from collections import Counter
@@ -19,6 +19,11 @@ SPACE = " \t\r\n"  # all that XML counts as white space
 _START_TAG = re.compile(rb"""<(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
 _ATTRIBUTE = re.compile(rb"""\s([^\s=]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)')""")
 _PLAIN_TEXT = re.compile(rb"([^<]*+)</")
+_DOCTYPE = re.compile(
+    rb"""(?:\xef\xbb\xbf)?(?:\s++|<\?.*?\?>|<!--.*?-->)*+(<!DOCTYPE\s(?:[^\[<>"']++|"[^"]*+"|'[^']*+')*+"""
+    rb"""(?:\[(?:<!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z)|"[^"]*+"|'[^']*+'|[^\]"'])*+\]\s*+)?>)""",
+    re.DOTALL,
+)
 _WORD = re.compile(rb"[^\s<>=;]{0,200}")
 _ESCAPE_HINT = "in text and in attributes, write & as &amp; and < as &lt;"
 _CUT_SHORT = {expat.errors.XML_ERROR_NO_ELEMENTS, expat.errors.XML_ERROR_UNCLOSED_TOKEN}
@@ -32,12 +37,18 @@ _FAULTS = {
 
 
 class XmlDocument:
-    """Raises `Malformed` unless `data` is well-formed XML. Names are written `{namespace}local`."""
+    """Raises `Malformed` unless `data` is well-formed XML. Names are written `{namespace}local`.
 
-    def __init__(self, data: bytes) -> None:
+    A DOCTYPE is refused or, with `skip_doctype`, taken for white space.
+    """
+
+    def __init__(self, data: bytes, *, skip_doctype: bool = False) -> None:
         self._original = data
         self._text, self._codec = as_utf8(data)
         self._index = TextIndex(self._text)
+        self._skips_doctype = skip_doctype
+        if skip_doctype and (doctype := _DOCTYPE.match(self._text)):
+            self._text = self._text[: doctype.start(1)] + b" " * len(doctype[1]) + self._text[doctype.end() :]
         self._starts: dict[Element, int] = {}
         self.declarations: dict[Element, dict[str, str]] = {}  # the namespace prefixes that an element declares
         self.root = self._parse()
@@ -68,7 +79,7 @@ class XmlDocument:
         return replace(span, extent=(start, start + len(old))), Fix(trimmed.encode(self._codec, "replace"))
 
     def rewritten(self, attribute: str, values: Mapping[Element, str]) -> str:
-        """Return the text without its XML declaration, and with an attribute changed in some elements.
+        """Return the text without XML declaration and DOCTYPE, and with an attribute changed in some elements.
 
         The elements must be in the order of the file, and the values must need no escaping.
         """
@@ -145,8 +156,11 @@ class XmlDocument:
 
         def refuse_doctype(*_: object) -> None:
             at = max(0, self._text.rfind(b"<!DOCTYPE", 0, parser.CurrentByteIndex))
+            span = self._index.span(at, at + len("<!DOCTYPE"))
+            if self._skips_doctype:
+                raise Malformed("this DOCTYPE is not closed, or is the second one", span)
             hint = "remove it: it can declare entities, which speclint never expands"
-            raise Malformed("a DOCTYPE is not allowed", self._index.span(at, at + len("<!DOCTYPE")), hint)
+            raise Malformed("a DOCTYPE is not allowed", span, hint)
 
         parser.buffer_text = True
         parser.StartElementHandler = start
@@ -174,13 +188,13 @@ class XmlDocument:
         elif reason == expat.errors.XML_ERROR_DUPLICATE_ATTRIBUTE:
             return Malformed("an attribute appears twice in one tag", span)
         elif reason == expat.errors.XML_ERROR_UNDEFINED_ENTITY:
-            return Malformed("this uses an entity that XML does not define", span, "write the character itself")
+            hint = "write what it stands for: speclint never expands an entity from a DOCTYPE"
+            return Malformed("this uses an entity that XML does not define", span, hint)
         elif reason == expat.errors.XML_ERROR_INVALID_TOKEN:
             character = self._text[at : at + 4].decode("utf-8", "replace")[:1]
-            hint = (
-                _ESCAPE_HINT if re.search(rb"&\w*$|<$", self._text[max(0, at - 80) : at]) or character == "<" else None
-            )
-            return Malformed(f"XML does not allow {quote(character)} here", self._index.span(at, at + 1), hint)
+            is_unescaped = character == "<" or re.search(rb"&\w*$|<$", self._text[max(0, at - 80) : at])
+            message = f"XML does not allow {quote(character)} here"
+            return Malformed(message, self._index.span(at, at + 1), _ESCAPE_HINT if is_unescaped else None)
         else:
             return Malformed(_FAULTS.get(reason, f"the XML is not well formed: {reason}"), span)
         error.problem.related = (("opened here", self._index.span(*self._start_tag(unclosed[-1]))),)

@@ -30,6 +30,9 @@ from support import check
         ("a,int\nb;int;1", ["1:1 uneven-trace", "2:1 uneven-trace"]),
         ("a,subrange [0, 3] of int,1,x\nb,int,1,2", ["1:3 comma-in-type", "1:28 bad-value"]),
         ("a,enum {A, B, C},0\nb,int,1", ["1:3 comma-in-type"]),
+        ("a,array of int,[1, 2],[[3, 4],\n  [5, 6]]\nb,int,1,x", ["3:9 bad-value"]),
+        ("a,array of int,[1,\n 2],[3, 4]\nb,int,1\nc,int,1", ["2:5 uneven-trace"]),
+        ("a,array of int,[1,2\nb,int,x", ["2:7 bad-value"]),
         ("a,speed,fast", ["1:3 unknown-type"]),
         ("a,enum {A,1\nb,int,1", ["1:3 unknown-type"]),
         ("a,int,1\na,int,2", ["2:1 duplicate-input"]),
@@ -47,6 +50,9 @@ def test_csv(tmp_path, text, expected):
     [
         ('[{"r": {"num": 1, "den": 2}, "e": "Up"}, {"e": "Down", "r": "1.0/2.0"}, {"r": 3, "e": "Up"}]', []),
         ('[{"r": 1}, {"r": "1e-3"}]', []),
+        ('[{"r": ".5"}, {"r": "+1"}, {"r": "0x1p3"}, {"r": "1/-2"}, {"r": 1}]', []),
+        ('[{"tuple": [1, true]}, {"tuple": {"0": 1, "1": true}}]', []),
+        ('[{"a": [1]},\n{"a": {"x": 1}}]', ["2:7 bad-value"]),
         ("[]", ["1:1 empty-trace"]),
         ("{}", ["1:1 uneven-trace"]),
         ("[3]", ["1:2 uneven-trace"]),
@@ -78,6 +84,11 @@ def test_the_case_with_unusual_inputs_is_blamed(tmp_path, odd, complaint):
     usual = "m,int,1\nn,int,1"
     path = lay_out(tmp_path, unit_xml=class_of(*map(case, "abc")), a_csv=odd, b_csv=usual, c_csv=usual)
     assert [(each.line, each.message) for each in check(path)] == [(2, f'the case "a" {complaint}')]
+
+
+def test_what_may_be_a_record_is_no_error(tmp_path):
+    path = lay_out(tmp_path, unit_xml=class_of(case(format="json")), a_json='[{"a": {"num": 1.5, "den": 0}}]')
+    assert [each.severity for each in check(path)] == ["warning"]
 
 
 def test_csv_and_json_agree_by_name(tmp_path):

@@ -177,3 +177,24 @@ def test_a_forced_or_listed_file_with_another_root_is_one_error(tmp_path):
 )
 def test_the_schema_serves_other_validators(text, valid):
     assert xmlschema.XMLSchema11(speclint_schemas.path("testeas/testeas.xsd")).is_valid(text) == valid
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"unit_xml": class_of(case(), binary("b"))}, "unit.xml:3:1 unknown-content"),
+        ({"unit_xml": class_of(case(), TESTS)}, "unit.xml:3:1 unknown-content"),
+        ({"unit_xml": class_of(case(), case().replace("testcase", "deadlock"))}, "unit.xml:3:1 unknown-content"),
+        ({"tests_xml": context(ORACLE, TESTS, case())}, "tests.xml:4:1 unknown-content"),
+        ({"tests_xml": context(ORACLE, TESTS, binary("b", setup='cmd="b"'))}, "tests.xml:4:1 unknown-content"),
+        ({"tests_xml": context(ORACLE.replace("path", "paht"), TESTS)}, "tests.xml:2:1 schema"),
+        ({"tests_xml": context(ORACLE, "<test>unit.xml</test>")}, "tests.xml:3:1 schema"),
+        ({"tests_xml": '<!DOCTYPE data [<!ENTITY a "<b/>">]>' + context()}, "tests.xml:1:1 syntax"),
+    ],
+)
+def test_one_slip_is_one_finding(tmp_path, files, expected):
+    assert found(tmp_path, **files) == [expected]
+
+
+def test_an_empty_activation_names_no_mode(tmp_path):
+    assert found(tmp_path, unit_xml=class_of(case(text="Runs.<activation/>"))) == []

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from speclint.core.limits import MAX_DIGITS
-from speclint.core.problems import Malformed
+from speclint.core.problems import Malformed, Path
 from speclint.formats.testeas.schema import input_type, plain_row
 from speclint.formats.testeas.subjects import Summary, Value
 from speclint.shape.xsd.layout import TRUTHS
@@ -31,12 +31,16 @@ class Row(NamedTuple):
     type: str
     values: list[str]
     first_value: int  # the index of its cell
+    places: Sequence[Path] = ()  # where each value starts, if a value can take several cells
+
+    def place(self, index: int) -> Path:
+        return self.places[index] if self.places else (self.number, self.first_value + index)
 
 
 class CsvTrace:
     def __init__(self, data: bytes) -> None:
         self.document = CsvDocument(data)
-        self.rows = [_row(number, cells) for number, cells in enumerate(self.document.rows)]
+        self.rows = list(_rows(self.document.rows))
         lengths = [len(row.values) for row in self.rows if row.values]
         self.is_even = len(lengths) == len(self.rows) and len(set(lengths)) <= 1
         # What most rows have, so that one short row is one fault even if it is the first.
@@ -63,10 +67,10 @@ class CsvTrace:
 
     def _refuse_long_numbers(self) -> None:
         for row in self.rows:
-            for index, value in enumerate(row.values, row.first_value):
+            for index, value in enumerate(row.values):
                 if len(value) > MAX_DIGITS and _LONG_NUMBER.search(value):
                     message = f"a number has more digits than the limit of {MAX_DIGITS:,}"
-                    raise Malformed(message, self.document.locate((row.number, index)))
+                    raise Malformed(message, self.document.locate(row.place(index)))
 
 
 def plain_summary(data: bytes) -> Summary | None:
@@ -80,6 +84,34 @@ def plain_summary(data: bytes) -> Summary | None:
     return Summary(tuple(inputs), commas.pop() - 1)
 
 
+def _rows(lines: list[list[str]]) -> Iterator[Row]:
+    remaining = enumerate(lines)
+    for number, cells in remaining:
+        row = _row(number, cells)
+        yield _with_whole_arrays(row, remaining) if row.type.startswith("array ") else row
+
+
+def _with_whole_arrays(row: Row, later_lines: Iterator[tuple[int, list[str]]]) -> Row:
+    """Nor does Kind 2 quote an array such as `[1, 2]`, and it may break the line after a comma in one."""
+    values: list[list[str]] = []
+    places: list[Path] = []
+    number, first, cells, depth = row.number, row.first_value, row.values, 0
+    while True:
+        for index, cell in enumerate(cells, first):
+            if depth == 0:
+                values.append([])
+                places.append((number, index))
+            values[-1].append(cell)
+            depth = max(0, depth + _opened(cell))
+        if depth == 0 or cells[-1].strip() or (line := next(later_lines, None)) is None:
+            return row._replace(values=[",".join(filter(str.strip, parts)) for parts in values], places=places)
+        first, (number, cells) = 0, line
+
+
+def _opened(cell: str) -> int:
+    return cell.count("[") + cell.count("{") - cell.count("]") - cell.count("}")
+
+
 def _row(number: int, cells: list[str]) -> Row:
     if len(cells) < 2:
         return Row(number, cells[0].strip(), "", [], 2)
@@ -91,7 +123,7 @@ def _end_of_type(cells: list[str]) -> int:
     """Kind 2 does not quote the comma in `subrange [0, 3] of int`, so a type runs on until its brackets are closed."""
     depth = 0
     for end, cell in enumerate(cells[1:], 2):
-        depth += cell.count("[") + cell.count("{") - cell.count("]") - cell.count("}")
+        depth += _opened(cell)
         if depth <= 0:
             return end
     return 2

@@ -7,7 +7,7 @@ from speclint.formats.testeas.kinds import ROOT, kind_of
 
 # Each alternative consumes what it scans, even in a file that is cut short, so the search is linear.
 _MARKUP = re.compile(
-    r"""<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:]]>|\Z)|<[?!][^<>]*+>?"""
+    r"""<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:]]>|\Z)|<[?!](?:[^<>"']++|"[^"]*+"?|'[^']*+'?)*+>?"""
     r"""|<(?P<end>/?)(?P<tag>[^\s<>/]++)(?P<rest>(?:[^<>"']++|"[^"<]*+"|'[^'<]*+'|["'])*+)>?(?P<text>[^<]*+)""",
     re.DOTALL,
 )

@@ -9,8 +9,8 @@ from typing import Any
 from speclint.formats.testeas.subjects import Summary, Value
 from speclint.syntax.text import TextIndex
 
-_DECIMAL = r"[0-9]{1,4000}(?:\.[0-9]{0,300})?(?:[eE][-+]?[0-9]{1,3})?"
-_NUMBER = re.compile(rf"(-?{_DECIMAL})(?:/({_DECIMAL}))?")
+_DECIMAL = r"[-+]?(?:[0-9]{1,4000}(?:\.[0-9]{0,300})?|\.[0-9]{1,300})(?:[eE][-+]?[0-9]{1,3})?"
+_NUMBER = re.compile(rf"({_DECIMAL})(?:/({_DECIMAL}))?")
 
 
 class JsonTrace:
@@ -55,7 +55,7 @@ def number_in(value: object) -> int | Fraction | None:
         return Fraction(above, below) if isinstance(above, int) and isinstance(below, int) and below else None
     if isinstance(value, str) and (found := _NUMBER.fullmatch(value)):
         if found[2] is None:
-            return int(value) if value.removeprefix("-").isdigit() else Fraction(value)
+            return int(value) if value.lstrip("+-").isdigit() else Fraction(value)
         return Fraction(found[1]) / Fraction(found[2]) if Fraction(found[2]) else None
     return value if type(value) is int else None
 

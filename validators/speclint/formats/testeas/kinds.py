@@ -18,12 +18,19 @@ class Kind(StrEnum):
 def kind_of(attributes: Container[str], children: Sequence[tuple[str, Container[str]]]) -> Kind | None:
     """Judge by the names of the root's attributes, and by each child's tag and attribute names."""
     tags = {tag for tag, _ in children}
-    if {"oracle", "testcase"} <= tags or any(tag in ("oracle", "binary") and "cmd" in own for tag, own in children):
+    has_commands = any(tag in ("oracle", "binary") and "cmd" in own for tag, own in children)
+    is_named = "system" in attributes and "name" in attributes
+    # What only one kind has comes first, so that a stray child or attribute is not taken for another kind of file.
+    if {"oracle", "tests"} <= tags:
+        return Kind.CONTEXT
+    if has_commands or {"oracle", "testcase"} <= tags:
         return Kind.FLAT
+    if is_named and "testcase" in tags:
+        return Kind.CLASS
     if tags & {"oracle", "tests", "binary"}:
         return Kind.CONTEXT
     if "deadlock" in tags:
         return Kind.DEADLOCKS
-    if "testcase" in tags or ("system" in attributes and "name" in attributes):
+    if is_named or "testcase" in tags:
         return Kind.CLASS
     return None

@@ -62,7 +62,7 @@ def undeclared_mode(file: XmlFile, context: XmlFile) -> Iterator[Problem]:
         uses = [(case, mode) for mode in descriptions.modes(own_text(case))]
         uses += [(each, " ".join((each.text or "").split())) for each in case.findall("activation")]
         for element, mode in uses:
-            if mode in declared or (mode in messages and not lists_all):
+            if not mode or mode in declared or (mode in messages and not lists_all):
                 continue
             if mode not in messages:
                 messages[mode] = (

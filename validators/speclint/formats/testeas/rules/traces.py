@@ -1,5 +1,6 @@
 """Rules on a trace, in CSV or JSON."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -14,6 +15,8 @@ from speclint.formats.testeas.schema import input_type, plain_type_names
 from speclint.formats.testeas.subjects import repeats
 
 Trace = CsvTrace | JsonTrace
+
+_HEXADECIMAL = re.compile("[-+]?0[xX]")
 
 
 @rule("testeas/uneven-trace", Severity.ERROR)
@@ -45,11 +48,10 @@ def uneven_trace(trace: Trace) -> Iterator[Problem]:
                 hint,
             )
         elif len(row.values) != trace.steps:
-            cell = row.first_value + min(len(row.values) - 1, trace.steps)
             message = (
                 f"{quote(row.name)} has {count(len(row.values), 'value')}, where other inputs have {trace.steps:,}"
             )
-            yield Problem(message, (row.number, cell))
+            yield Problem(message, row.place(min(len(row.values) - 1, trace.steps)))
 
 
 def _uneven_steps(trace: JsonTrace) -> Iterator[Problem]:
@@ -76,7 +78,8 @@ def bad_value(trace: Trace) -> Iterator[Problem]:
     """A value does not fit the type of its input.
 
     TestEAS sends it on unchecked, and the binary fails to read it. JSON states no types, so there an input's type is
-    that of most of its values.
+    that of most of its values. An object with `num` and `den` that is no fraction could be a record, and is only a
+    warning.
 
     Bad:
         # a.csv
@@ -100,7 +103,7 @@ def bad_value(trace: Trace) -> Iterator[Problem]:
                 message = (
                     f"a value of {quote(row.name)} is {quote(value) if value else 'empty'}; expected {known.expected}"
                 )
-                yield Problem(message, (row.number, row.first_value + index), hint)
+                yield Problem(message, row.place(index), hint)
 
 
 def _bad_json_values(trace: JsonTrace) -> Iterator[Problem]:
@@ -124,8 +127,11 @@ def _sort_of(value: object) -> str | None:
     """Return `None` for a value that says nothing about its input's type."""
     if isinstance(value, bool) or value in ("true", "false"):
         return "true or false"
-    if isinstance(value, float) or is_fraction(value) or number_in(value) is not None:
+    is_hexadecimal = isinstance(value, str) and _HEXADECIMAL.match(value)
+    if isinstance(value, float) or is_fraction(value) or is_hexadecimal or number_in(value) is not None:
         return "a number"
+    if isinstance(value, dict) and value and all(map(str.isdigit, value)):  # the other way to write a tuple
+        return describe([])
     return None if value is None else "a name" if isinstance(value, str) else describe(value)
 
 
@@ -134,9 +140,8 @@ def _unreadable(name: str, value: object, path: Path) -> Iterator[Problem]:
         yield Problem(f"a value of {quote(name)} is null, which no type has", path)
     elif is_fraction(value):
         if number_in(value) is None:
-            yield Problem(
-                f'a value of {quote(name)} is no fraction; expected whole numbers, and a "den" other than 0', path
-            )
+            message = f'a value of {quote(name)} is no fraction; expected whole numbers, and a "den" other than 0'
+            yield Problem(message, path, severity=Severity.WARNING)
     elif isinstance(value, list | dict):
         for step, item in enumerate(value) if isinstance(value, list) else value.items():
             yield from _unreadable(name, item, (*path, step))

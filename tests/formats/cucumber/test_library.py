@@ -108,7 +108,7 @@ def test_stream_can_be_rewritten_in_place(tmp_path):
     [
         (lambda envelopes: envelopes.pop(), "truncated-run"),
         (lambda envelopes: setattr(envelopes[8].test_case_started, "attempt", "0"), "cucumber/schema"),
-        (lambda envelopes: setattr(envelopes[8].test_case_started, "attempt", object()), "JSON cannot"),
+        (lambda envelopes: setattr(envelopes[8].test_case_started, "attempt", object()), "cannot be written as JSON"),
         (lambda envelopes: setattr(envelopes[0].meta, "protocol_version", "15.0.0"), "cucumber.proto"),
     ],
 )

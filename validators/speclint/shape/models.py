@@ -28,6 +28,7 @@ class _Field(NamedTuple):
     key: str
     hint: Any
     required: bool
+    models: tuple[type, ...]  # the classes of which a model in this field must be one
 
 
 class Converter:
@@ -44,28 +45,33 @@ class Converter:
         """Return a function from valid data to a value of this type. It uses the data up, so share none of it."""
         return typing.cast(Callable[[Any], Any], self._scope[self._compile(hint)])
 
-    def to_data(self, value: object) -> Any:
+    def to_data(self, value: object, models: tuple[type, ...] = ()) -> Any:
+        """Raises `TypeError` for a model in another's place, whose fields would pass for unknown properties."""
         if isinstance(value, Model):
+            if models and not isinstance(value, models):
+                expected = " or ".join(model.__name__ for model in models)
+                raise TypeError(f"{type(value).__name__} stands in place of {expected}")
             data = {}
-            for name, key, _, required in self._fields(type(value)):
+            for name, key, _, required, inner in self._fields(type(value)):
                 if (item := getattr(value, name)) is not None or required:
-                    data[key] = self.to_data(item)
+                    data[key] = self.to_data(item, inner)
             return data | {key: self.to_data(item) for key, item in value.extra.items() if key not in data}
         if isinstance(value, enum.Enum):
             return value.value
         if isinstance(value, list | tuple):
-            return [self.to_data(item) for item in value]
+            return [self.to_data(item, models) for item in value]
         if isinstance(value, dict):
-            return {key: self.to_data(item) for key, item in value.items()}
+            return {key: self.to_data(item, models) for key, item in value.items()}
         return value
 
     def _list_fields(self, model: type[Model]) -> list[_Field]:
         hints = typing.get_type_hints(model)
         keys = {name: key for base in reversed(model.__mro__) for name, key in self._names.get(base, {}).items()}
         return [
-            _Field(field.name, keys[field.name], hints[field.name], field.default is dataclasses.MISSING)
+            _Field(field.name, keys[field.name], hint, field.default is dataclasses.MISSING, _models_in(hint))
             for field in dataclasses.fields(model)
             if field.name in keys
+            for hint in [hints[field.name]]
         ]
 
     def _compile(self, hint: Any) -> str:
@@ -77,7 +83,7 @@ class Converter:
 
     def _model_body(self, model: type[Model]) -> list[str]:
         lines = [f"model = new({self._constant(model)})"]
-        for name, key, hint, required in self._fields(model):
+        for name, key, hint, required, _ in self._fields(model):
             lines.append(f"value = data.pop({key!r}, ABSENT)")
             lines.append(f"if value is ABSENT: model.{name} = None")
             lines.append(f"elif value is None: model.{name} = {'None' if required else f'data[{key!r}] = None'}")
@@ -173,6 +179,14 @@ def _if_a(kind: str, value: str, converted: str) -> str:
 
 def _is_model(hint: Any) -> bool:
     return isinstance(hint, type) and issubclass(hint, Model)
+
+
+def _models_in(hint: Any) -> tuple[type, ...]:
+    if _is_model(hint):
+        return (hint,)
+    if hint in (Any, object) or isinstance(hint, typing.ForwardRef):
+        return (Model,)
+    return tuple(model for argument in typing.get_args(hint) for model in _models_in(argument))
 
 
 def _options(hint: Any) -> tuple[Any, ...]:

@@ -97,12 +97,13 @@ def write_stream(records: Iterable[bytes], file: PathOrFile) -> None:
 
 
 def _line(envelope: Envelope, file: PathOrFile) -> bytes:
-    data = _CONVERTER.to_data(envelope)
+    try:
+        data = _CONVERTER.to_data(envelope, (Envelope,))
+        line = encode(data) + b"\n"
+    except (TypeError, ValueError, RecursionError) as error:
+        raise unwritable(FORMAT, file, f"an envelope cannot be written as JSON: {error}") from None
     match data:
         case {"meta": {"protocolVersion": version}} if (parse_release(version) or (99,))[0] <= LAST_PROTOBUF:
             reason = f"dump writes protocol {LAST_PROTOBUF + 1} and later; for protocol {version}, use cucumber.proto"
             raise unwritable(FORMAT, file, reason)
-    try:
-        return encode(data) + b"\n"
-    except (TypeError, ValueError) as error:
-        raise unwritable(FORMAT, file, f"an envelope holds a value that JSON cannot: {error}") from None
+    return line

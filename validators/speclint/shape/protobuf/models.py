@@ -110,4 +110,6 @@ class MessageConverter:
 
 def _unfit(name: str, value: object, expected: str) -> ValueError:
     found = describe(value) if type(value) in (str, int, float, bool) else f"of type {type(value).__name__}"
+    if type(value).__name__ == expected:
+        found = f"of type {type(value).__module__}.{expected}"
     return ValueError(f"{name} is {'None' if value is None else found}; expected {expected}")

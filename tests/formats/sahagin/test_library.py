@@ -139,3 +139,22 @@ def test_invalid_model_leaves_the_file_whole(change):
 
 def test_tree_without_tables_is_written():
     assert dumped(sahagin.SrcTree(format_version="0.9.2")) == b'formatVersion: "0.9.2"\n'
+
+
+@pytest.mark.parametrize("load", [speclint.load, sahagin.load])
+def test_load_of_a_directory_says_what_to_call(load):
+    with pytest.raises(speclint.SpeclintError, match=r"is a directory.*load_directory"):
+        load(EXAMPLE)
+
+
+def test_directory_whose_tree_is_no_regular_file():
+    write("srcTree/inside", "")
+    with pytest.raises(speclint.SpeclintError, match="not a regular file"):
+        sahagin.load_directory(".")
+
+
+def test_dump_refuses_a_model_in_the_place_of_another():
+    model = sahagin.load(EXAMPLE / "runResults/shop.CartTest/pays")
+    model.run_failures = model.run_failures[0].stack_lines[:1]
+    with pytest.raises(speclint.ValidationError, match="StackLine stands in place of RunFailure"):
+        dumped(model)

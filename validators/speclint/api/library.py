@@ -54,6 +54,9 @@ def load(file: PathOrFile, *, format: str | None = None, check: bool = True) -> 
     Raises `ValidationError` on errors, never on warnings. With `check=False`, only syntax and schema are checked.
     """
     source = Source.of(file)
+    if source.on_disk and os.path.isdir(source.path):
+        hint = "for Sahagin's data, call speclint.formats.sahagin.load_directory"
+        raise SpeclintError(f"{source.path} is a directory, and load reads one file; {hint}")
     plan = Plan(formats=registry.FORMATS, forced=None if format is None else registry.format_named(format))
     found = plan.format_of(source, named=True)
     if found is None:

@@ -2,6 +2,7 @@
 
 import io
 import os
+import stat
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any, cast
@@ -48,6 +49,8 @@ def load(file: PathOrFile, *, check: bool = True) -> RunResult | SrcTree:
 
 
 def load_source(source: Source, *, check: bool) -> RunResult | SrcTree:
+    if source.on_disk and os.path.isdir(source.path):
+        raise SpeclintError(f"{source.path} is a directory, and load reads one file; call load_directory")
     _ = source.head  # a missing file raises its own OSError
     kind = kind_at(source, place_of(os.path.dirname(source.path)) if source.on_disk else Place())
     if not check:
@@ -59,7 +62,8 @@ def load_source(source: Source, *, check: bool) -> RunResult | SrcTree:
 def load_directory(directory: str | os.PathLike[str], *, check: bool = True) -> DataDirectory:
     """Read the `srcTree` of a data directory and every result. Raises `speclint.ValidationError` as `load` does."""
     tree, results = Source(tree_path(os.fspath(directory))), os.path.normpath(os.path.join(directory, RESULTS))
-    _ = tree.head
+    if not stat.S_ISREG(os.stat(tree.path).st_mode):
+        raise SpeclintError(f"{tree.path} is not a regular file")
     plan = Plan(formats=[FORMAT], forced=FORMAT, selection=loading_selection(FORMAT, check=check))
     report, failures = run_plan(plan, [tree, results] if os.path.isdir(results) else [tree])
     if failures:
@@ -79,7 +83,7 @@ def dump(model: RunResult | SrcTree, file: PathOrFile) -> None:
     """Write a result or a tree, replacing the file in one step. Raises `speclint.ValidationError` if it is invalid."""
     kind = Kind.TREE if isinstance(model, SrcTree) else Kind.RESULT
     try:
-        data = _CONVERTER.to_data(model)
+        data = _CONVERTER.to_data(model, (RunResult, SrcTree))
         text = encode(data)
     except (TypeError, ValueError, RecursionError) as error:
         raise unwritable(FORMAT, file, f"the model cannot be written as YAML: {error}") from None

@@ -16,6 +16,8 @@ from support import ROOT, check, cli, places, write
 
 pytestmark = pytest.mark.usefixtures("here")
 
+FRAME = "{methodKey: CartTest.pays-void, codeBodyIndex: 0, line: 12}"
+
 
 def rules(path=".", **options):
     return [(each.path, each.rule.removeprefix("sahagin/")) for each in check(Path(path), **options)]
@@ -204,3 +206,39 @@ def test_no_fix_for_an_uncertain_number(value):
     path = write("result", result(f"executionTime: {value}"))
     assert cli("validate", "--fix", path).code == 1
     assert value in path.read_text()
+
+
+@pytest.mark.parametrize(
+    ("key", "rule"), [("rootMethodTable", "unknown-root-method"), ("codeBody", "statement-out-of-range")]
+)
+def test_a_misspelt_key_does_not_hide_the_error_that_it_causes(key, rule):
+    write("srcTree", tree().replace(key, key + "s", 1))
+    write(RESULT, result(f"runFailures: [{{message: m, stackLines: [{FRAME}]}}]"))
+    assert rules() == [(RESULT, rule), ("srcTree", "unknown-key")]
+
+
+@pytest.mark.parametrize("path", ["/ci/shots/001.png", "C:/001.png", "/${x}/001.png", "/{here}/001.png"])
+def test_a_capture_is_not_sought_at_a_relative_or_network_path(path):
+    for name in ("001.png", "C:/001.png", "captures/001.png", "captures/ci/shots/001.png"):
+        write(name, b"png")
+    write("srcTree", tree())
+    path = path.replace("{here}", os.getcwd())
+    write(RESULT, result(f"lineScreenCaptures: [{{path: '{path}', executionTime: 1, stackLines: [{FRAME}]}}]"))
+    assert (RESULT, "missing-capture-file") in rules(RESULT, select=["sahagin/missing-capture-file"])
+
+
+@pytest.mark.parametrize(
+    ("test", "fault"),
+    [
+        ("CartPage.pay-void", ("", "")),
+        ("CartTest.pays-void", ("classKey: CartTest", "classKey: Gone")),
+        ("CartTest.pays-void", ("qname: CartTest", "qname: []")),
+        ("CartTest.pays-void", ("name: pays", "name: []")),
+    ],
+)
+def test_a_file_name_is_not_judged_unless_its_test_is_known(test, fault):
+    write("srcTree", tree().replace(*fault))
+    write("runResults/first", result(f"rootMethodKey: {test}"))
+    found = [rule for _, rule in rules(extend_select=["sahagin/unexpected-file-name"])]
+    assert len(found) == 1
+    assert found != ["unexpected-file-name"]

@@ -207,7 +207,7 @@ def test_line_against_statement(found, start, end, line, outside):
     "beside",
     [
         "subMethodTable: 7",
-        "subMethodTable: {method: []}",
+        "subMethodTable: {methods: 7}",
         "subMethodTable: {methods: [{name: pay, classKey: CartPage}]}",
         "subMethodTable: {methods: [&m {key: CartPage.pay-void, name: pay, classKey: CartPage}, *m]}",
         "codeBody: 7",

@@ -87,7 +87,7 @@ def test_keys_of_different_kinds_are_apart():
 
 def test_unreadable_definition_leaves_no_reference_dangling():
     found("subClassTable: {classes: [{qname: CartPage}]}", ("schema", "{qname"))
-    found("subClassTable: {clases: []}", ("unknown-key", "clases"))
+    found("subClassTable: {classes: 7}", ("schema", "7"))
 
 
 def test_definition_repeated_in_the_other_table():
@@ -174,3 +174,12 @@ def test_longest_chain_is_loaded_and_written():
     sahagin.dump(sahagin.load(io.BytesIO(written.getvalue())), again)
     assert written.getvalue() == again.getvalue()
     assert written.getvalue().count(b"thisInstance") == 249
+
+
+def test_arity_of_a_call_is_judged_only_where_its_arguments_can_be_read():
+    call = "{type: method, original: x, methodKey: CartPage.pay-void, args: ARGS}"
+    text = tree(f"argVariables: [a, b]\ncodeBody: [{{startLine: 1, endLine: 1, code: {call}}}]")
+    (finding,) = check(text.replace("ARGS", "[]"))
+    assert finding.message == 'the call has 0 arguments, but "CartPage.pay-void" takes 2'
+    assert [(each.line, each.column) for each in finding.related] == [position(text, "[a, b]")]
+    assert [each.rule for each in check(text.replace("ARGS", "x"))] == ["sahagin/schema"]

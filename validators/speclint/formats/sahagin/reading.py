@@ -26,17 +26,27 @@ class File(Generic[S]):
     document: TypedDocument
     root: S
     flaws: Flaws
+    _discarded: set[Path] = field(init=False)
     _faulty: set[Path] = field(init=False)
 
     def __post_init__(self) -> None:
-        self._faulty = set(self.flaws.discarded)
+        self._discarded = set(self.flaws.discarded)
+        self._faulty = set(self._discarded)
         for unknown in self.flaws.unknown:
             if key := meant_key(unknown):
                 self._faulty.add((*unknown.path[:-1], key))
 
     def is_sound(self, path: Path) -> bool:
         """Say whether no fault has been found at a path or above it. A misspelt key is a fault of the one meant."""
-        return not self._faulty or not any(path[:length] in self._faulty for length in range(len(path) + 1))
+        return not self._faulty or not _is_within(path, self._faulty)
+
+    def is_free_of_errors(self, path: Path) -> bool:
+        """Like `is_sound`, for rules that give errors. A misspelt key is only a warning, so it must not hide those."""
+        return not self._discarded or not _is_within(path, self._discarded)
+
+
+def _is_within(path: Path, paths: set[Path]) -> bool:
+    return any(path[:length] in paths for length in range(len(path) + 1))
 
 
 def meant_key(unknown: UnknownKey) -> str | None:

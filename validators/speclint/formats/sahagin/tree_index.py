@@ -31,7 +31,8 @@ class Table(Generic[E]):
         for path, entry in self.entries:
             if entry.key is not None:
                 self.by_key.setdefault(entry.key, []).append((path, entry))
-        self._complete = all(map(file.is_sound, lists)) and all(entry.key is not None for _, entry in self.entries)
+        has_all_keys = all(entry.key is not None for _, entry in self.entries)
+        self._complete = has_all_keys and all(map(file.is_free_of_errors, lists))
 
     def lacks(self, key: str | None) -> bool:
         """Say whether a key is surely not defined: one that could not be read may have been this one."""
@@ -93,7 +94,7 @@ class Tree:
         self.bodies: dict[str | None, Body] = {  # where it is certain which statements a key stands for
             key: Body(key, at, method.code_body or [])
             for key, ((at, method), *repeats) in self.methods.by_key.items()
-            if not repeats and file.is_sound((*at, "codeBody"))
+            if not repeats and file.is_free_of_errors((*at, "codeBody"))
         }
         self.codes = [
             *(

@@ -4,7 +4,6 @@ import functools
 import json
 
 from speclint.shape.versions import patched
-
 from support import check
 
 PLACE = {"line": 1}

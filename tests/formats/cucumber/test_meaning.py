@@ -380,3 +380,28 @@ def test_shards_are_judged_apart():
     assert found(RUN * 3) == [("joined-runs", 14, None), ("joined-runs", 27, None)]
     assert found(RUN[:10] + RUN) == [("truncated-run", 10, None, 7, 9), ("joined-runs", 11, None)]
     assert [each[0] for each in found(RUN + spliced(RUN, 5, drop=1))] == ["joined-runs", "dangling-reference"]
+
+
+RETRY = attempt(id="a2", number=1)
+
+
+@pytest.mark.parametrize(
+    ("envelopes", "words"),
+    [
+        ([*plan(2), *attempt()[:2], *step("s2"), *attempt()[2:]], 'the step "s2" starts while "s1" is still running'),
+        ([*plan(2), attempt()[0], *step("s2"), *attempt()[1:]], 'the step "s2" starts before "s1"'),
+        ([*plan(), *attempt("FAILED", retried=True), *attempt(id="a2", number=2)], "attempt 2 follows attempt 0"),
+        ([*plan(), *attempt("FAILED"), *RETRY], "did not set willBeRetried"),
+        ([*plan(), *attempt(retried=True), *RETRY], "did not fail"),
+        ([*plan(), *attempt("FAILED")[:3], *RETRY, attempt(retried=True)[3]], "only after its retry has started"),
+        (changed(plan(), 8, "testSteps", 0, {"id": "s1"}), "neither hookId nor pickleStepId"),
+        (
+            [*plan(), message("testCase", id="c2", testSteps=[{"id": "t1"}]), *attempt(), *step("t1")[:1]],
+            "belongs to another test case than this attempt's",
+        ),
+        (changed(HOOKED, 6, "type", "BEFORE_TEST_CASE")[:-1], "is used as a hook of the whole run"),
+    ],
+)
+def test_finding_says_which_way_it_went_wrong(envelopes, words):
+    (finding,) = check(ndjson([*envelopes, finish()]))
+    assert words in finding.message

@@ -20,12 +20,9 @@ def kind_of(attributes: Container[str], children: Sequence[tuple[str, Container[
     tags = {tag for tag, _ in children}
     has_commands = any(tag in ("oracle", "binary") and "cmd" in own for tag, own in children)
     is_named = "system" in attributes and "name" in attributes
-    # What only one kind has comes first, so that a stray child or attribute is not taken for another kind of file.
-    if {"oracle", "tests"} <= tags:
-        return Kind.CONTEXT
-    if has_commands or {"oracle", "testcase"} <= tags:
+    if has_commands or ({"oracle", "testcase"} <= tags and "tests" not in tags):
         return Kind.FLAT
-    if is_named and "testcase" in tags:
+    if is_named and "testcase" in tags and "oracle" not in tags:  # one stray child does not make it another kind
         return Kind.CLASS
     if tags & {"oracle", "tests", "binary"}:
         return Kind.CONTEXT

@@ -240,3 +240,10 @@ def test_any_damage_ends_in_findings(edits, length):
     for index, replacement in edits:
         data[index : index + 1] = replacement
     assert all(each.offset <= len(data) for each in check(bytes(data[:length]), format="geneseer"))
+
+
+def test_streams_that_both_stop_during_a_class_say_so(here):
+    write("commands.ser", stream("METHODS", "a.B"))
+    write("replies.ser", stream(*FINISHED))
+    [finding] = check(here)
+    assert finding.message == 'both streams end in the middle of "METHODS", before its list of results'

@@ -40,6 +40,7 @@ def findings(outputs, command, *options, steps=1):
         (MODES, [FIVE, FIVE.strip()], [("unresponsive-oracle", 2, 1)]),
         ('<output global="false">idle</output>', ["t f\n"], []),
         (CONTRACT, ["true, false\n", "true,false\n", "t , f,\n"], []),
+        (MODES, ["," + FIVE], [("wrong-separator", 1, 1)]),
         (CONTRACT, ["true false\n"], [("wrong-separator", 1, 5)]),
         (CONTRACT, ["true,, false\n"], [("wrong-separator", 1, 6)]),
         (CONTRACT, ["true\n"], [("wrong-answer-length", 1, 1)]),
@@ -50,6 +51,24 @@ def findings(outputs, command, *options, steps=1):
 def test_answers(outputs, answers, expected):
     found = findings(outputs, answering(*answers), steps=len(answers))
     assert [(each["rule"].removeprefix("testeas/"), each["line"], each["column"]) for each in found] == expected
+
+
+@pytest.mark.parametrize(
+    ("outputs", "answer", "words", "has_hint"),
+    [
+        (MODES, "\n", "found an empty line; expected 5 booleans", True),
+        (MODES, "t t t\n", "one per global mode and two per other mode", True),
+        (MODES, "t t\n", "found 2 values; expected 5", False),
+        (CONTRACT, "t\n", "expected 2, one per output", False),
+        (CONTRACT, "t t\n", "found only a space", False),
+        (CONTRACT, "t,,t\n", "found a comma with no value", False),
+        (CONTRACT, "t, t, t\n", "found 3 values for 2 outputs", True),
+    ],
+)
+def test_a_message_names_the_cause(outputs, answer, words, has_hint):
+    [finding] = findings(outputs, answering(answer))
+    assert words in finding["message"]
+    assert bool(finding.get("hint")) == has_hint
 
 
 @pytest.mark.parametrize("answer", [FIVE, "true false false true false true\n"])
@@ -118,3 +137,17 @@ def test_what_cannot_be_done_is_exit_2(content, step, words):
     result = cli("probe", "oracle", write("tests.xml", content), "--input", step)
     assert (result.code, result.out) == (2, "")
     assert words in result.err
+
+
+@pytest.mark.parametrize(
+    ("script", "hint"),
+    [
+        ("printf 'true true'", "an answer must end with a line break"),
+        ("printf starting", None),
+        ("exit", None),
+        ("sleep 60", "an oracle must flush its output after each line; if it is merely slow, raise --timeout"),
+    ],
+)
+def test_the_hint_fits_the_way_an_oracle_falls_silent(script, hint):
+    [finding] = findings(MODES, ["sh", "-c", script], "--timeout", "0.2" if "sleep" in script else "60")
+    assert (finding["rule"], finding.get("hint")) == ("testeas/unresponsive-oracle", hint)

@@ -86,6 +86,48 @@ def test_the_case_with_unusual_inputs_is_blamed(tmp_path, odd, complaint):
     assert [(each.line, each.message) for each in check(path)] == [(2, f'the case "a" {complaint}')]
 
 
+@pytest.mark.parametrize(
+    ("steps", "messages"),
+    [
+        ('[{"a": true}, {"a": "false"}, {"a": "true"}]', []),
+        ('[{"a": 0.5}, {"a": 1}, {"a": {"num": 1, "den": 2}}]', []),
+        (
+            '[{"a": 1}, {"a": 2}, {"a": "Up"}]',
+            ['a value of "a" is "Up"; expected a number, as at other steps'],
+        ),
+        ('[{"a": "Up"}, {"a": "Up"}, {"a": []}]', ['a value of "a" is a list; expected a name, as at other steps']),
+        (
+            '[{"a": true}, {"a": "Up"}]',
+            ['a value of "a" is "Up"; expected true or false, as at other steps'],
+        ),
+        ('[{"a": null}, {"a": null}, {"a": 1}]', ['a value of "a" is null, which no type has'] * 2),
+        ('[{"a": {"x": null}}]', ['a value of "a" is null, which no type has']),
+        ('[{"on": 1}, {"on": 1}, {}]', ['a step has no value for "on"']),
+        ('[{"a": 1}, {"a": 1, "b": 1}]', ['"b" is not an input of the other steps']),
+        ("[[]]", ["a step is a list; expected an object with a value for each input"]),
+        ("{}", ["the trace is an object; expected a list of steps"]),
+    ],
+)
+def test_json_messages(tmp_path, steps, messages):
+    path = lay_out(tmp_path, unit_xml=class_of(case(format="json")), a_json=steps)
+    assert [each.message for each in check(path)] == messages
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "hint"),
+    [
+        ("a;int;1", 'the row "a;int;1" has no values', "separate the cells with commas"),
+        ("a\tint\t1", "the row", "separate the cells with commas"),
+        ("a,int", 'the row "a" has no values', None),
+        ("a,bool,TRUE", 'a value of "a" is "TRUE"', 'write "true"'),
+        ("a,bool,,true", 'a value of "a" is empty', None),
+    ],
+)
+def test_csv_hints(tmp_path, text, start, hint):
+    [finding] = check(lay_out(tmp_path, a_csv=text))
+    assert (finding.message[: len(start)], finding.hint) == (start, hint)
+
+
 def test_what_may_be_a_record_is_no_error(tmp_path):
     path = lay_out(tmp_path, unit_xml=class_of(case(format="json")), a_json='[{"a": {"num": 1.5, "den": 0}}]')
     assert [each.severity for each in check(path)] == ["warning"]
@@ -98,6 +140,9 @@ def test_csv_and_json_agree_by_name(tmp_path):
 
 def test_equal_traces_are_found_on_request(tmp_path):
     files = {"unit_xml": class_of(*map(case, "abc")), "b_csv": "on,bool,true", "c_csv": "on,bool,true,false\r\n"}
+    assert found(tmp_path, ["testeas/equal-traces"], unit_xml=class_of(*map(case, "xy"))) == [
+        "unit.xml:2:1 missing-file"
+    ]
     assert found(tmp_path, **files) == []
     assert found(tmp_path, ["testeas/equal-traces"], **files) == ["unit.xml:4:1 equal-traces"]
 

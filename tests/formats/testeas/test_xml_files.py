@@ -47,6 +47,8 @@ IDLE = '<output global="false">idle</output>'
             [ORACLE, TESTS, binary("a 'b"), binary("a\\", "c"), binary("''", "d")],
             [f"{n}:1 bad-command" for n in (4, 5, 6)],
         ),
+        ([ORACLE, TESTS, binary("a" * 100_000)], []),
+        ([ORACLE, TESTS, binary(""), binary("", "c")], ["4:1 schema", "5:1 schema"]),
         ([ORACLE, TESTS, binary("a" * 100_001)], ["4:1 bad-command"]),
         (
             [ORACLE, TESTS, binary("a b"), binary(" a  b", "c"), binary("a b")],
@@ -186,7 +188,6 @@ def test_the_schema_serves_other_validators(text, valid):
         ({"unit_xml": class_of(case(), TESTS)}, "unit.xml:3:1 unknown-content"),
         ({"unit_xml": class_of(case(), case().replace("testcase", "deadlock"))}, "unit.xml:3:1 unknown-content"),
         ({"tests_xml": context(ORACLE, TESTS, case())}, "tests.xml:4:1 unknown-content"),
-        ({"tests_xml": context(ORACLE, TESTS, binary("b", setup='cmd="b"'))}, "tests.xml:4:1 unknown-content"),
         ({"tests_xml": context(ORACLE.replace("path", "paht"), TESTS)}, "tests.xml:2:1 schema"),
         ({"tests_xml": context(ORACLE, "<test>unit.xml</test>")}, "tests.xml:3:1 schema"),
         ({"tests_xml": '<!DOCTYPE data [<!ENTITY a "<b/>">]>' + context()}, "tests.xml:1:1 syntax"),
@@ -198,3 +199,11 @@ def test_one_slip_is_one_finding(tmp_path, files, expected):
 
 def test_an_empty_activation_names_no_mode(tmp_path):
     assert found(tmp_path, unit_xml=class_of(case(text="Runs.<activation/>"))) == []
+
+
+def test_a_missing_oracle_is_found_on_request(tmp_path):
+    text = context(ORACLE.replace('"o"', '"gone" setup="make"'), TESTS, binary("gone"))
+    findings = check(lay_out(tmp_path, tests_xml=text), extend_select=["testeas/missing-executable"])
+    assert [(each.line, each.hint) for each in findings] == [(2, "its setup command may build it"), (4, None)]
+    pathless = context(ORACLE.replace(' path="o"', ""), TESTS)
+    assert found(tmp_path, ["testeas/missing-executable"], tests_xml=pathless) == ["tests.xml:2:1 schema"]

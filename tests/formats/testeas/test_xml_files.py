@@ -207,3 +207,30 @@ def test_a_missing_oracle_is_found_on_request(tmp_path):
     assert [(each.line, each.hint) for each in findings] == [(2, "its setup command may build it"), (4, None)]
     pathless = context(ORACLE.replace(' path="o"', ""), TESTS)
     assert found(tmp_path, ["testeas/missing-executable"], tests_xml=pathless) == ["tests.xml:2:1 schema"]
+
+
+def test_a_deadlock_needs_no_description(tmp_path):
+    lay_out(tmp_path)
+    text = context(case(text="").replace("testcase", "deadlock"))
+    assert check(write(tmp_path / "unit-errors.xml", text)) == ()
+
+
+def test_a_missing_trace_hides_no_later_step(tmp_path):
+    cases = class_of(case("gone"), case(text='Runs.\n<activation step="+2">idle</activation>'))
+    assert found(tmp_path, unit_xml=cases) == ["unit.xml:2:1 missing-file", "unit.xml:4:1 step-beyond-trace"]
+
+
+@pytest.mark.parametrize(
+    ("commands", "ending"),
+    [
+        (["a 'b"], "has a quotation mark that is not closed"),
+        (["a\\"], "ends in a backslash"),
+        (["'' a"], "names no program"),
+        (["a" * 100_001], "is longer than the limit of 100,000 characters"),
+        (["a b", "a  b"], 'two binaries have the command "a  b"'),
+    ],
+)
+def test_what_is_wrong_with_a_command_is_named(tmp_path, commands, ending):
+    text = context(ORACLE, TESTS, *map(binary, commands, "bc"))
+    [finding] = check(lay_out(tmp_path, tests_xml=text))
+    assert finding.message.endswith(ending)

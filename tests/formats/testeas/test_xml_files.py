@@ -224,7 +224,7 @@ def test_a_missing_trace_hides_no_later_step(tmp_path):
     ("commands", "ending"),
     [
         (["a 'b"], "has a quotation mark that is not closed"),
-        (["a\\"], "ends in a backslash"),
+        (["sound", "a\\"], "ends in a backslash"),
         (["'' a"], "names no program"),
         (["a" * 100_001], "is longer than the limit of 100,000 characters"),
         (["a b", "a  b"], 'two binaries have the command "a  b"'),

@@ -1,7 +1,6 @@
 """See `scripts/fuzz`. Any input must end in findings, each at a place that exists and that every output can show."""
 
 import argparse
-import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -34,10 +33,15 @@ TARGETS = {
 
 def seeds(name: str) -> Iterator[bytes]:
     target = TARGETS[name]
-    if name == "protobuf":  # the examples have no binary stream
-        stream = ROOT / "build" / "fuzz" / "seed.bin"
-        subprocess.run([sys.executable, "-m", "benchmarks.workloads.cucumber_binary", stream, "0.001"], check=True)
-        yield stream.read_bytes()
+    if name == "protobuf":  # the examples have no binary stream; short ones keep the fuzzer quick
+        from benchmarks.workloads.cucumber import Run
+        from benchmarks.workloads.cucumber_binary import framed
+
+        run = Run(seed=1)
+        meta, *_, definition, started = run.opening()
+        meta["meta"]["protocolVersion"] = "15.0.0"
+        for message in list(run.feature(0))[:20]:
+            yield framed(iter([meta, definition, started, message, *run.closing()]))
     for path in sorted(EXAMPLES.glob(f"*/{target.format}/**/{target.seeds}")):
         if path.is_file() and name == "html":
             yield b"<html><script>app.report = %b;</script>" % path.read_bytes().replace(b">", b'<"+"')
@@ -82,12 +86,12 @@ def main() -> None:
     folder = ROOT / "build" / "fuzz" / options.target
     for part in ("inputs", "scratch"):
         (folder / part).mkdir(parents=True, exist_ok=True)
-    for number, seed in enumerate(seeds(options.target)):
-        (folder / "inputs" / f"seed-{number}").write_bytes(seed)
 
-    flags = [f"-max_total_time={options.seconds}", "-timeout=20", "-rss_limit_mb=1024", f"-artifact_prefix={folder}/"]
+    flags = [f"-max_total_time={options.seconds}", "-max_len=8192", "-timeout=20", "-rss_limit_mb=1024"]
     with atheris.instrument_imports(include=["speclint"]):  # throughout: speclint imports most modules on first use
-        arguments = [sys.argv[0], *flags, str(folder / "inputs")]
+        for number, seed in enumerate(seeds(options.target)):
+            (folder / "inputs" / f"seed-{number}").write_bytes(seed)
+        arguments = [sys.argv[0], *flags, f"-artifact_prefix={folder}/", str(folder / "inputs")]
         atheris.Setup(arguments, lambda data: check(TARGETS[options.target], folder / "scratch", data))
         atheris.Fuzz()
 

@@ -9,6 +9,7 @@ COPY = ROOT / "build" / "mutation"
 MUTATED = ("core/*.py", "formats/*/rules/*.py")
 # These start other processes, which would not run the mutant, or test other layers. Property tests are too slow.
 LEFT_OUT = ("cli/test_process.py", "test_pre_commit.py", "test_docs.py", "custom", "codegen", "shape", "syntax")
+TESTS = ["tests", "-m", "not hypothesis", *(f"--ignore=tests/{name}" for name in LEFT_OUT)]
 
 
 def undecorated(source: str) -> str:
@@ -42,7 +43,7 @@ def main() -> None:
 [tool.mutmut]
 source_paths = {[str(path.relative_to(COPY)) for path in paths]}
 also_copy = ["src", "scripts", "docs", "schemas"]
-pytest_add_cli_args_test_selection = {["tests", "-m", "not hypothesis", *(f"--ignore=tests/{name}" for name in LEFT_OUT)]}
+pytest_add_cli_args_test_selection = {TESTS}
 
 [tool.pytest.ini_options]
 pythonpath = ["tests", "scripts"]

@@ -22,6 +22,7 @@ def listing(id):
 FIXES = {
     "mutant id": (([{"id": 1}], {}), ([{"id": "1"}], {})),
     "test id": (([{"killedBy": [7]}], listing(7)), ([{"killedBy": ["7"]}], listing("7"))),
+    "reference": (([{"coveredBy": [7]}], {}), ([{"coveredBy": ["7"]}], {})),
     "version": (([ONE], {"schemaVersion": 1.0}), ([ONE], {"schemaVersion": "1.0"})),
     "float": (([ONE], {"thresholds": {"high": 80.0, "low": 60}}), ([ONE], {})),
     "repeats": (([ONE, ONE, TWO, ONE, TWO], {}), ([ONE, TWO], {})),

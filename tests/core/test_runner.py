@@ -1,5 +1,6 @@
 """The runner, with a format of its own: each line of a file is an instruction."""
 
+import dataclasses
 import gc
 import io
 import os
@@ -84,6 +85,8 @@ def run(*paths, format=None, processes=1, **options):
 def test_a_rule_is_its_own_manual():
     assert odd.manual == Manual("The line is odd.", "That is\nbad.", "odd\n  more", "even")
     assert (odd.format, odd.opt_in, odd.fixable) == ("toy", False, True)
+    plain = rule("toy/plain", Severity.INFO)(odd.check)
+    assert dataclasses.astuple(plain) == ("toy/plain", "info", odd.check, odd.text, False, False)
     assert rules_in(sys.modules[__name__], sys.modules[__name__]) == [odd]
     syntax = syntax_rule("toy", "Cut.")
     assert (syntax.id, syntax.severity, syntax.text, syntax.check(1)) == ("toy/syntax", "error", "Cut.", None)
@@ -205,6 +208,12 @@ def test_the_checks_behind_load_and_dump():
         check_source(Toy(), Source(str(write("b", "with:gone"))), Selection())
     with pytest.raises(ValidationError, match="<stream>:1:1: error"):
         write_valid(Toy(), b"odd", io.BytesIO())
+    write_valid(Toy(), b"even", "c")
+    with pytest.raises(ValidationError, match="c:1:1: error"):
+        write_valid(Toy(), b"odd", "c")
+    assert Source("c").read() == b"even"
+    with pytest.raises(FileNotFoundError):
+        check_source(Toy(), Source("gone"), Selection())
     assert str(unwritable(Toy(), "a", "why")) == "1 error\n  a: error[toy/schema] why"
     with pytest.raises(SpeclintError, match="toy has no versions"):
         Toy().check_version("1")

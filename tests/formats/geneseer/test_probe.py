@@ -73,7 +73,7 @@ def test_requests_go_on_while_the_stream_is_sound():
     out = probe(*(f"--class={name}" for name in names), driver=[*DRIVER, "[gc] log"]).out
     assert [line for line in out.splitlines() if line.startswith(tuple(names))] == [
         "WrongSize: no usable reply",
-        "Linked: no usable reply",
+        "Linked: 1 test, 0 failed",
         "A: 2 tests, 1 failed",
         "Silent: no usable reply",
         "B: not run",

@@ -63,10 +63,12 @@ def test_without_checks_only_the_shape_counts():
     assert list(load(text, check=False).files) == ["s/a", "s\\a"]
 
 
-@pytest.mark.parametrize("high", [101, None, "80", math.nan, object()])
-def test_an_invalid_model_leaves_the_old_file_whole(high, here):
+@pytest.mark.parametrize(
+    ("name", "value"), [*(("high", value) for value in (101, None, "80", math.nan, object())), ("extra", None)]
+)
+def test_an_invalid_model_leaves_the_old_file_whole(name, value, here):
     model = stryker.load(path := write("report.json", SOUND))
-    model.thresholds.high = high
+    setattr(model.thresholds, name, value)
     with pytest.raises(speclint.ValidationError):
         stryker.dump(model, path)
     assert (path.read_text(), len(list(here.iterdir()))) == (SOUND, 1)

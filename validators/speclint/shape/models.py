@@ -51,6 +51,8 @@ class Converter:
             if models and not isinstance(value, models):
                 expected = " or ".join(model.__name__ for model in models)
                 raise TypeError(f"{type(value).__name__} stands in place of {expected}")
+            if not isinstance(value.extra, dict):
+                raise TypeError(f"the extra of {type(value).__name__} is no dict")
             data = {}
             for name, key, _, required, inner in self._fields(type(value)):
                 if (item := getattr(value, name)) is not None or required:

@@ -10,6 +10,7 @@ from unittest import mock
 
 import speclint
 from speclint.cli.main import main
+from speclint.core.wording import VALUES
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -56,7 +57,11 @@ def write(path, content):
 def check(content, **options):
     """Return all findings, info included, for a path, or for text or bytes."""
     content = content.encode() if isinstance(content, str) else content
-    return speclint.validate(io.BytesIO(content) if isinstance(content, bytes) else content, **options).findings
+    findings = speclint.validate(io.BytesIO(content) if isinstance(content, bytes) else content, **options).findings
+    for message in (item.message for finding in findings for item in (finding, *finding.related)):
+        assert message, findings
+        assert "None" not in VALUES.sub("", message), "a faulty value has reached a message"
+    return findings
 
 
 def places(findings):

@@ -183,3 +183,13 @@ def test_arity_of_a_call_is_judged_only_where_its_arguments_can_be_read():
     assert finding.message == 'the call has 0 arguments, but "CartPage.pay-void" takes 2'
     assert [(each.line, each.column) for each in finding.related] == [position(text, "[a, b]")]
     assert [each.rule for each in check(text.replace("ARGS", "x"))] == ["sahagin/schema"]
+
+
+def test_a_statement_that_ends_too_early_hides_no_later_disorder():
+    _, late = found(lines((70, 70), (90, 81), (61, 62)), ("unordered-lines", "81"), ("unordered-lines", "61"))
+    assert late.related[0].pointer.endswith("/codeBody/0/startLine")
+
+
+def test_an_unknown_method_of_a_class_hides_no_foreign_one():
+    classes = "subClassTable: {classes: [{key: C, qname: C, methodKeys: [Gone, 'CartTest.pays-void']}]}"
+    found(classes, ("dangling-reference", "Gone"), ("method-of-another-class", "'CartTest.pays-void'"))

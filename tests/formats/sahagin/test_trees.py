@@ -191,5 +191,5 @@ def test_a_statement_that_ends_too_early_hides_no_later_disorder():
 
 
 def test_an_unknown_method_of_a_class_hides_no_foreign_one():
-    classes = "subClassTable: {classes: [{key: C, qname: C, methodKeys: [Gone, 'CartTest.pays-void']}]}"
+    classes = "subClassTable: {classes: [{key: CartPage, qname: C, methodKeys: [Gone, 'CartTest.pays-void']}]}"
     found(classes, ("dangling-reference", "Gone"), ("method-of-another-class", "'CartTest.pays-void'"))

@@ -276,3 +276,20 @@ def test_look_alikes_are_not_ours(here):
     write("index.html", '<html><mutation-test-report-app></mutation-test-report-app><script src="report.js"></script>')
     write("notes.md", f"# Notes\n\n{SOUND}")
     assert cli("validate", ".") == (2, "", "speclint: found nothing to check in .\n")
+
+
+def test_unlisted_tests_are_reported_once_per_report():
+    files = {name: {"mutants": [{"killedBy": ["1", "1"], "duration": 0.5, "testsCompleted": 0.5}]} for name in "ab"}
+    assert found({"files": files}) == [
+        ("tests-not-listed", "/files/a/mutants/0/killedBy"),
+        ("repeated-test-reference", "/files/a/mutants/0/killedBy/1"),
+        ("repeated-test-reference", "/files/b/mutants/0/killedBy/1"),
+    ]
+
+
+def test_a_float_is_fixable_only_where_it_is_exact():
+    text = SOUND.replace(": 80", ": 80.00").replace(": 60", ": 60.0000000000000001")
+    assert [
+        each["fixable"]
+        for each in cli("validate", "--output-format", "json", "-", stdin=text.encode()).json["findings"]
+    ] == [True, False]

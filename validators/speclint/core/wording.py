@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 VALUES = re.compile(r'"(?:[^"\\]|\\.)*"|-?\d+(?:[.,]\d+)*')  # what a message quotes from a file
 
@@ -60,10 +61,15 @@ def either(options: Sequence[str]) -> str:
 
 def closest(word: str, candidates: Iterable[str], *, likeness: float = 0.7) -> str | None:
     """Return the candidate that `word` is probably a slip for. Case, `_` and `-` do not count."""
+    return _closest(word[:200], tuple(candidates), likeness)
+
+
+@lru_cache(maxsize=256)  # a producer makes the same slip thousands of times
+def _closest(word: str, candidates: tuple[str, ...], likeness: float) -> str | None:
     import difflib
 
     folded = {_fold(candidate): candidate for candidate in candidates}
-    matches = difflib.get_close_matches(_fold(word[:200]), folded, n=1, cutoff=likeness)
+    matches = difflib.get_close_matches(_fold(word), folded, n=1, cutoff=likeness)
     return folded[matches[0]] if matches else None
 
 

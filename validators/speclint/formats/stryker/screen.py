@@ -1,31 +1,34 @@
 """One quick pass that spares the rules the mutants which are plainly right. A test holds that it hides nothing."""
 
+from typing import Any
+
 from speclint_generated.stryker.fast import Mutant
 
 
 def suspects(mutants: list[Mutant], lines: list[str], listed: set[str | None] | None) -> list[tuple[int, Mutant]]:
     """Return the other mutants, with their indexes. `listed` holds the ids of all tests, if they are known."""
     distinct = set if listed is None else listed.intersection
-    line_count = len(lines)
+    last_columns = [0] + [len(line) + 1 for line in lines]
     found = []
+    mutant: Any  # a missing or faulty value raises below, which costs less than asking for each
     for index, mutant in enumerate(mutants):
-        status, location, covered_by, killed_by = mutant.status, mutant.location, mutant.covered_by, mutant.killed_by
-        if not (
-            location
-            and (start := location.start)
-            and (end := location.end)
-            and (line := start.line)
-            and (end_line := end.line)
-            and (column := start.column)
-            and (end_column := end.column)
-            and line <= end_line <= line_count
-            and (column < end_column if line == end_line else column <= len(lines[line - 1]) + 1)
-            and end_column <= len(lines[end_line - 1]) + 1
-            and (not covered_by or (status != "NoCoverage" and len(distinct(covered_by)) == len(covered_by)))
-            and (not killed_by or (status == "Killed" and len(distinct(killed_by)) == len(killed_by)))
-            and status != "Pending"
-            and (mutant.duration or 0) >= 0
-            and (mutant.tests_completed or 0) >= 0
-        ):
-            found.append((index, mutant))
+        try:
+            start, end, status = mutant.location.start, mutant.location.end, mutant.status
+            if (
+                (
+                    start.column < end.column
+                    if start.line == end.line
+                    else start.line < end.line and start.column <= last_columns[start.line]
+                )
+                and end.column <= last_columns[end.line]
+                and (not (ids := mutant.covered_by) or (status != "NoCoverage" and len(distinct(ids)) == len(ids)))
+                and (not (ids := mutant.killed_by) or (status == "Killed" and len(distinct(ids)) == len(ids)))
+                and status != "Pending"
+                and (mutant.duration or 0) >= 0
+                and (mutant.tests_completed or 0) >= 0
+            ):
+                continue
+        except (AttributeError, IndexError, TypeError):
+            pass
+        found.append((index, mutant))
     return found

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 import msgspec
 
 from speclint.core.findings import Severity
 from speclint.core.problems import Path, Problem
-from speclint.shape.json_schema.salvage import Salvage, UnknownKey
+from speclint.shape.json_schema.salvage import Salvage, UnknownKey, struct_lists
 from speclint.shape.json_schema.structs import Open
 from speclint.shape.json_schema.violations import Violation
 from speclint.syntax.json.document import JsonDocument, Node
@@ -56,10 +57,28 @@ class Shape(Generic[S]):
                     return struct, None
             except (msgspec.ValidationError, RecursionError):
                 pass
+            if self._fragment and document.is_object(node) and (found := self._read_by_item(document, node)):
+                return found
         data = document.parse(node)
         struct, flaws = self._convert(data, node.path, refused=self._trust_struct)
         flaws.repeated_keys += document.all_repeated_keys(node, data)
         return struct, flaws
+
+    def _read_by_item(self, document: JsonDocument, node: Node) -> tuple[S, Flaws] | None:
+        """Parse only the faulty items of an object's lists. Give up if anything else is amiss."""
+        data = {}
+        for key, member in document.children(node).items():
+            decoder = self._item_decoders.get(str(key))
+            data[key] = document.parse(member) if decoder is None else document.decode_items(member, decoder)
+        if not document.holds_no_more_than(node, data):
+            return None
+        salvage = Salvage()
+        struct = salvage.item(data, self._struct, node.path, refused=True)
+        return None if salvage.doubtful else self._judged(struct, data, node.path, salvage)
+
+    @cached_property
+    def _item_decoders(self) -> dict[str, Callable[[memoryview], object]]:
+        return {key: msgspec.json.Decoder(item).decode for key, item in struct_lists(self._struct).items()}
 
     def convert(self, data: Any, path: Path = ()) -> tuple[S, Flaws]:
         """Read plain data that lies at `path` in its file."""
@@ -68,6 +87,9 @@ class Shape(Generic[S]):
     def _convert(self, data: Any, path: Path, *, refused: bool) -> tuple[S, Flaws]:
         salvage = Salvage()
         struct = salvage.item(data, self._struct, path, refused=refused)
+        return self._judged(struct, data, path, salvage)
+
+    def _judged(self, struct: Any, data: Any, path: Path, salvage: Salvage) -> tuple[S, Flaws]:
         violations = []
         if salvage.doubtful or salvage.doubted_items or not self._trust_struct:
             violations = list(self._violations(data, path, salvage))

@@ -101,6 +101,11 @@ class Salvage:
         return struct
 
 
+def struct_lists(kind: type[Open]) -> dict[str, type[Open]]:
+    """Map each property that is a list of structs to the type of its items."""
+    return {key: typing.get_args(field.type)[0] for key, field in _fields(kind).items() if _is_struct_list(field.type)}
+
+
 @cache
 def _fields(kind: type[Open]) -> dict[str, msgspec.structs.FieldInfo]:
     return {field.encode_name: field for field in msgspec.structs.fields(kind)}

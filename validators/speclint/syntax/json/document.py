@@ -113,8 +113,20 @@ class JsonDocument:
                 raise self._malformed(fault) from None
             return json.loads(bytes(self.view(node)))
 
+    def decode_items(self, node: Node, decode: Callable[[memoryview], object]) -> Any:
+        """Like `parse`, but each item of a list is left to a typed decoder, unless that refuses it."""
+        view, items = memoryview(self.data), []
+        for index, (start, end) in enumerate(self._extents(node)):
+            try:
+                items.append(decode(view[start:end]))
+            except (msgspec.ValidationError, RecursionError):
+                items.append(self.parse(self._item(node, index)))
+        return items or self.parse(node)
+
     def require_shallow(self, node: Node) -> None:
-        if fault := json_faults.nesting_fault(self.data, node.start, node.end, len(node.path)):
+        if self.data[node.start] in b"[{" and (
+            fault := json_faults.nesting_fault(self.data, node.start, node.end, len(node.path))
+        ):
             raise self._malformed(fault)
 
     def holds_no_more_than(self, node: Node, decoded: object) -> bool:
@@ -207,7 +219,7 @@ def _bulk_decoder(keys: tuple[str, ...]) -> Callable[[memoryview], Mapping[str, 
 def holds_no_more_than(data: bytes, start: int, end: int, decoded: object) -> bool:
     """Say whether every key in the text is in `decoded`: each has a colon, so a lost key changes their count."""
     colons = data.count(b":", start, end)
-    if data.find(b"\\u003", start, end) >= 0:
+    if data.rfind(b"\\u003", start, end) >= 0:
         colons += data.count(b"\\u003a", start, end) + data.count(b"\\u003A", start, end)
     return colons == msgspec.json.encode(decoded).count(b":")
 

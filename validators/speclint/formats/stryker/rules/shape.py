@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from speclint.core.findings import Severity
 from speclint.core.problems import Fix, Key, Problem
@@ -92,14 +91,9 @@ def misspelt_property(flaws: Flaws, document: JsonDocument) -> Iterator[Problem]
         {"files": {"a.js": {"mutants": [{"statusReason": "timed out"}]}}}
     """
     for path, absent in flaws.unknown:
-        meant = _meant(str(path[-1]), tuple(absent))
+        meant = closest(str(path[-1]), absent, likeness=_NEAR_MISS)
         if meant is not None and not absent[meant]:  # a missing required one is already an error, with this hint
             yield Problem(f"{quote(str(path[-1]))} is not a known property; did you mean {quote(meant)}?", Key(path))
-
-
-@lru_cache(maxsize=1024)
-def _meant(key: str, candidates: tuple[str, ...]) -> str | None:
-    return closest(key, candidates, likeness=_NEAR_MISS)
 
 
 @rule("stryker/float-literal", Severity.INFO, fixable=True)

@@ -8,7 +8,6 @@ from speclint_generated.stryker.fast import Mutant
 def suspects(mutants: list[Mutant], lines: list[str], listed: set[str | None] | None) -> list[tuple[int, Mutant]]:
     """Return the other mutants, with their indexes. `listed` holds the ids of all tests, if they are known."""
     distinct = set if listed is None else listed.intersection
-    last_columns = [0] + [len(line) + 1 for line in lines]
     found = []
     mutant: Any  # a missing or faulty value raises below, which costs less than asking for each
     for index, mutant in enumerate(mutants):
@@ -18,9 +17,9 @@ def suspects(mutants: list[Mutant], lines: list[str], listed: set[str | None] | 
                 (
                     start.column < end.column
                     if start.line == end.line
-                    else start.line < end.line and start.column <= last_columns[start.line]
+                    else start.line < end.line and start.column <= len(lines[start.line - 1]) + 1
                 )
-                and end.column <= last_columns[end.line]
+                and end.column <= len(lines[end.line - 1]) + 1
                 and (not (ids := mutant.covered_by) or (status != "NoCoverage" and len(distinct(ids)) == len(ids)))
                 and (not (ids := mutant.killed_by) or (status == "Killed" and len(distinct(ids)) == len(ids)))
                 and status != "Pending"

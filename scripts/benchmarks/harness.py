@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
 PEERS = ROOT / ".venvs" / "peers"
-_SLOW_SECONDS = 10  # a command this slow is run once: noise cannot change what its ratio says
+_BUDGET_SECONDS = 60  # a command is not run again once it has taken this long in all
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def measure(row: Row, runs: int, show: Callable[[str], None]) -> bool:
     samples: dict[str, list[Sample]] = {name: [] for name in row.commands}
     for _ in range(runs):
         for name, command in row.commands.items():
-            if not any(sample.seconds > _SLOW_SECONDS for sample in samples[name]):
+            if sum(sample.seconds for sample in samples[name]) < _BUDGET_SECONDS:
                 samples[name].append(_run(name, command))
     medians = {name: Sample(*map(statistics.median, zip(*each, strict=True))) for name, each in samples.items()}
 

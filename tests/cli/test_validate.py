@@ -135,6 +135,10 @@ def test_selection(flags, expected):
     assert rules(*flags, write("a", report({"status": "?", "duration": -1}))) == expected
 
 
+def test_an_empty_selection_is_bad_usage():
+    assert cli("validate", "--select", "", write("a", ERROR)).code == 2
+
+
 def test_syntax_is_always_reported():
     assert rules("--ignore", "stryker,stryker/syntax", write("a", SOUND[:-9])) == ["stryker/syntax"]
 
@@ -179,6 +183,7 @@ def test_the_reference_commands():
     (line,) = [line for line in cli("rules", "stryker").out.splitlines() if line.startswith("stryker/schema ")]
     assert "error, fixable" in line
     assert cli("explain", "stryker/no-files").out.startswith("stryker/no-files (info)\n\nThe report lists no files.\n")
+    assert "`speclint rules stryker` lists its rules" in cli("explain", "stryker").err
     assert cli("schema", "stryker").json["title"] == "MutationReport"
     assert cli("schema", "strykr").err == 'speclint: there is no schema "strykr"; did you mean "stryker"?\n'
 

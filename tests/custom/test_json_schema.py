@@ -136,6 +136,8 @@ def test_references_resolve_among_local_files(id):
         ('{"$ref":\n "other.json"}', "2:2: the file other.json does not exist"),
         ('{"$ref":\n "#/$defs/a"}', '2:2: $ref is "#/$defs/a", which leads nowhere'),
         ('{"type":\n "strng"}', '2:2: type is "strng"; did you mean "string"?'),
+        ('{"$schema":\n "http://json-schema.org/draft-03/schema#"}', "2:2: drafts before 4 are not supported"),
+        ("[1]", "1:1: the document is a list; expected true, false or an object"),
         ('{"pattern":\n "("}', '2:2: "(" is no valid regular expression'),
         ('{"type":\n }', '2:2: expected a value, found "}"'),
     ],
@@ -183,3 +185,14 @@ def test_a_reference_into_a_branch():
         "properties": {"shape": {"oneOf": SHAPES}, "size": {"$ref": "#/properties/shape/oneOf/1/properties/side"}}
     }
     assert messages(schema, {"size": None}) == ["size is null; expected a number"]
+
+
+@pytest.mark.parametrize("text", ["", "# nothing yet\n"])
+def test_an_empty_yaml_file_is_null(text):
+    assert run(SERVICE, text, "data.yaml") == [("error", 1, 1, "the document is null; expected an object")]
+    assert run({"type": "null"}, text, "data.yaml") == []
+
+
+def test_infinity_is_a_number():
+    schema = {"additionalProperties": {"items": {"type": "number", "minimum": 0}}}
+    assert [(line, column) for _, line, column, _ in run(schema, "a: [.inf, -.Inf]", "data.yaml")] == [(1, 11)]

@@ -44,6 +44,8 @@ def all_rules() -> list[Rule]:
 
 def rule_named(id: str) -> Rule:
     """Find a rule, importing no other format's rules unless it is misspelt."""
+    if id in families():
+        raise SpeclintError(f"{quote(id)} is a format, not a rule; `speclint rules {id}` lists its rules")
     own = (rule for family in families() if id.startswith(f"{family}/") for rule in rules_of(family))
     if found := next((rule for rule in own if rule.id == id), None):
         return found

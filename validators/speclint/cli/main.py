@@ -13,6 +13,7 @@ from speclint.cli import generate, probe, reference, validate
 from speclint.cli.output import CANNOT, EXIT_CODES, complain
 from speclint.core.errors import SpeclintError
 from speclint.core.jobs import failure_of
+from speclint.core.run import Failure
 from speclint.core.wording import printable
 
 _INTERRUPTED = 130
@@ -45,7 +46,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except SpeclintError as error:
         complain(str(error))
     except OSError as error:
-        complain(f"{error.filename or 'output'}: {(error.strerror or str(error)).lower()}")
+        complain(str(Failure(error.filename and str(error.filename), (error.strerror or str(error)).lower())))
     except Exception as error:
         complain(str(failure_of(None, error)))
     return CANNOT

@@ -65,7 +65,9 @@ def register(commands: Commands) -> None:
 
 
 def _ids(text: str) -> list[str]:
-    return text.replace(",", " ").split()
+    if not (ids := text.replace(",", " ").split()):  # or an unset shell variable would turn every rule off
+        raise argparse.ArgumentTypeError("expected rule ids or format names")
+    return ids
 
 
 def _positive(text: str) -> int:
@@ -98,6 +100,8 @@ def _validate(options: argparse.Namespace) -> int:
 
 
 def _refuse_conflicts(options: argparse.Namespace) -> None:
+    if STANDARD_INPUT in options.paths and sys.stdin is None:
+        raise SpeclintError("standard input is closed")
     if options.schema and options.format:
         raise SpeclintError("--schema and --format exclude each other")
     if not options.schema and (options.message or options.delimited):

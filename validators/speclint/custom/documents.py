@@ -1,11 +1,13 @@
 """The documents in a JSON, NDJSON or YAML file."""
 
 import io
+import math
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from speclint.core.problems import Locator, Malformed, Problem
+from speclint.core.problems import Key, Locator, Malformed, Path, Problem, Span
 from speclint.syntax.json.document import JsonDocument, parse_exactly
 from speclint.syntax.json.tokens import end_of_value
 from speclint.syntax.lines import lines
@@ -13,6 +15,7 @@ from speclint.syntax.text import TextIndex
 
 JSON_EXTENSIONS, LINES_EXTENSIONS, YAML_EXTENSIONS = (".json",), (".ndjson", ".jsonl"), (".yaml", ".yml")
 _OPENING = re.compile(rb'\s*(\{\s*["}]|\[)')
+_INFINITY = re.compile(rb"\.(inf|Inf|INF)\b")
 _NEXT_LINE = re.compile(rb"[ \t\r]*\n\s*[\[{]")
 
 
@@ -25,7 +28,7 @@ class Document(NamedTuple):
 def documents(name: str, data: bytes, *, exact: bool = False) -> Iterator[Document | Malformed]:
     """Yield each document, and each fault after which there may be more. The extension decides, or else the content.
 
-    Validators cannot take a lone surrogate, so another character stands in for it unless `exact` is set.
+    Validators cannot take a lone surrogate or infinity, so other values stand in for them unless `exact` is set.
     """
     index = TextIndex(data)
     index.require_utf8()
@@ -38,9 +41,33 @@ def documents(name: str, data: bytes, *, exact: bool = False) -> Iterator[Docume
     elif is_json:
         yield _json(index, exact)
     else:
-        from speclint.syntax.yaml.documents import read_documents
+        yield from _yaml(index, exact)
 
-        yield from (Document(each.data, each, each.repeated_keys) for each in read_documents(index))
+
+def _yaml(index: TextIndex, exact: bool) -> Iterator[Document]:
+    from speclint.syntax.yaml.documents import read_documents
+
+    as_it_is, is_empty = exact or not _INFINITY.search(index.data), True
+    for each in read_documents(index):
+        is_empty = False
+        yield Document(each.data if as_it_is else _finite(each.data), each, each.repeated_keys)
+    if is_empty:  # a program that loads such a file gets null, so the schema must allow that
+        yield Document(None, _Start(index), ())
+
+
+class _Start(NamedTuple):
+    text: TextIndex
+
+    def locate(self, at: Path | Key) -> Span:
+        return self.text.span(self.text.start, self.text.start, "")
+
+
+def _finite(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {key: _finite(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return [_finite(item) for item in data]
+    return math.copysign(sys.float_info.max, data) if isinstance(data, float) and math.isinf(data) else data
 
 
 def _has_lines(index: TextIndex) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Iterator
 from pathlib import Path as FilePath
 from typing import Any
@@ -26,6 +27,7 @@ _METASCHEMAS = {
     jsonschema_rs.Draft201909: "https://json-schema.org/draft/2019-09/schema",
     jsonschema_rs.Draft202012: "https://json-schema.org/draft/2020-12/schema",
 }
+_TOO_OLD = re.compile(r"json-schema\.org/draft-0[0-3]/")
 _REFERRING = ("$ref", "$dynamicRef", "$schema")
 
 
@@ -60,6 +62,8 @@ class _Loader:
         except Malformed as error:
             raise fault_in(path, error.span, str(error)) from None
         self._files[uri] = path, document
+        if isinstance(document.data, dict) and _TOO_OLD.search(str(document.data.get("$schema"))):
+            raise _fault(path, document, ("$schema",), "drafts before 4 are not supported")
         if self._draft is None or (isinstance(document.data, dict) and "$schema" in document.data):
             draft = draft_of(document.data) if isinstance(document.data, dict) else jsonschema_rs.Draft202012
         else:

@@ -85,7 +85,8 @@ def _complaint(breach: Breach) -> str:
         case "type":
             kind = {int: "the number ", float: "the number ", str: "the string "}.get(type(value), "")
             names = sorted(details["types"], key=lambda name: name == "null")
-            return f"is {kind}{found}; expected {either([_TYPES[name] for name in names])}"
+            options = [option for name in names for option in _TYPES[name].split(" or ")]
+            return f"is {kind}{found}; expected {either(options)}"
         case "enum" | "const":
             options = details["options"] if keyword == "enum" else [details["expected_value"]]
             texts = [option for option in options if isinstance(option, str)]
